@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 /** These change what an SDK or a module remembers for the life of its process. */
 const ALONE = ["test/warehouses/*/{sign-in,metadata-detection}.test.ts"];
 
-const COMMON = {
+export const COMMON = {
   runner: "test/support/runner.ts",
   testTimeout: 120_000,
   hookTimeout: 120_000,
@@ -25,7 +25,15 @@ export default defineConfig({
     maxWorkers: 4,
     projects: [
       // Loading the source anew for each file would take longer than most files' tests.
-      { test: { ...COMMON, name: "shared", include: ["test/**/*.test.ts"], exclude: ALONE, isolate: false } },
+      {
+        test: {
+          ...COMMON,
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: [...ALONE, "test/engines/**"],
+          isolate: false,
+        },
+      },
       { test: { ...COMMON, name: "alone", include: ALONE } },
     ],
   },
