@@ -1,18 +1,15 @@
-import { spanOf } from "../../../contract/window.ts";
 import type { Table } from "../../../warehouses/adapter.ts";
 import { UserError } from "../../../lib/errors.ts";
-import { parseDraft } from "../odcs.ts";
 import type { Note, ContractDraft } from "../draft.ts";
 import { withOpenSchema, type OpenSchema, type SchemaLocation } from "./open-schema.ts";
-import { profile } from "./profile.ts";
+import { profileContracts, type ProfileOptions } from "./profile.ts";
 import { validateDraft } from "./validate.ts";
 import { describeAllTables, type LiveTable, describeTable, draftTables } from "./read-tables.ts";
 
-export interface LiveOptions extends SchemaLocation {
+export interface LiveOptions extends SchemaLocation, ProfileOptions {
   /** `table` or `schema.table`. With none, the whole schema. */
   readonly names: readonly string[];
   readonly profile?: boolean;
-  readonly now: Date;
 }
 
 /** Splits `schema.table`. Where --schema is given a name is taken whole, since it may hold a dot. */
@@ -44,24 +41,6 @@ export async function draftContract(
   };
 }
 
-async function profileAll(
-  opened: OpenSchema,
-  draft: ContractDraft,
-  tables: readonly LiveTable[],
-  now: Date,
-  note: Note,
-): Promise<void> {
-  const { objects, settings } = parseDraft(draft);
-  const { timezone } = settings;
-  for (const [at, object] of objects.entries()) {
-    const live = tables[at];
-    if (!live) continue;
-    const span = object.window && spanOf(object.window, timezone, now);
-    const source = { object, table: live.table, dialect: opened.warehouse.dialect, timezone, now, span };
-    await profile(opened, source, live.draft, note);
-  }
-}
-
 /** One contract for some tables of a schema, or for all of them, that passes `check` on today's data. */
 export function importLive(given: LiveOptions, note: Note): Promise<ContractDraft> {
   const options = splitSchema(given);
@@ -83,7 +62,7 @@ export function importLive(given: LiveOptions, note: Note): Promise<ContractDraf
           `${name}: it requires a partition filter, so its rules cover the last day of ${windowColumn}.`,
         );
     }
-    if (isProfiled) await profileAll(opened, draft, tables, now, redactedNote);
+    if (isProfiled) await profileContracts(opened, [draft], options, redactedNote);
     await validateDraft(draft, opened, now, redactedNote);
     return draft;
   });

@@ -2,7 +2,15 @@ import { type Field, fieldAt } from "../../../checks/plan/field.ts";
 import { PlanError } from "../../../checks/plan/plan-error.ts";
 import type { Source } from "../../../checks/plan/source.ts";
 import { DAY, SECOND } from "../../../lib/time/units.ts";
-import { type ColumnDraft, type Note, type TableDraft, validValuesRule } from "../draft.ts";
+import { spanOf } from "../../../contract/window.ts";
+import { parseDraft } from "../odcs.ts";
+import {
+  type ColumnDraft,
+  type ContractDraft,
+  type Note,
+  type TableDraft,
+  validValuesRule,
+} from "../draft.ts";
 import { hasFewValues, isEnumeration, soundsPrivate, wordsOf } from "./enumerations.ts";
 import { latencyFor, nullRateRule, rangeAround, rowCountRule } from "./thresholds.ts";
 import { type ColumnStatistics, countValues, readColumnStatistics } from "./column-statistics.ts";
@@ -65,22 +73,38 @@ async function propose(opened: OpenSchema, source: Source, draft: TableDraft, no
     if (isEnumeration(counts)) column.quality.push(validValuesRule([...counts.keys()].sort()));
   }
   draft.quality.push(rowCountRule(rows));
-  draft.freshness = proposeFreshness(statistics, source.now);
+  draft.freshness ??= proposeFreshness(statistics, source.now);
   if (!draft.freshness)
     note(`${draft.name}: no freshness is proposed, as no column has a recent newest time.`);
 }
 
-/** Profiles a table, and adds to its draft the rules that today's rows pass with a margin. */
-export async function profile(
+export interface ProfileOptions {
+  readonly now: Date;
+}
+
+/** Profiles the tables of one schema, and adds to their drafts the rules that the rows pass with a margin. */
+export async function profileContracts(
   opened: OpenSchema,
-  source: Source,
-  draft: TableDraft,
+  drafts: readonly ContractDraft[],
+  { now }: ProfileOptions,
   note: Note,
 ): Promise<void> {
-  try {
-    await propose(opened, source, draft, note);
-  } catch (error) {
-    if (!isTableError(error) && !(error instanceof PlanError)) throw error;
-    note(`${draft.name}: could not be profiled. ${error.message}`);
+  for (const contract of drafts) {
+    const { objects, settings } = parseDraft(contract);
+    const { timezone } = settings;
+    for (const [at, object] of objects.entries()) {
+      const draft = contract.tables[at];
+      if (!draft || draft.filter !== undefined) continue;
+      try {
+        const table = await opened.session.describe({ name: object.physicalName });
+        if ("missing" in table) throw new PlanError("error", table.missing);
+        const span = object.window && spanOf(object.window, timezone, now);
+        const source = { object, table, dialect: opened.warehouse.dialect, timezone, now, span };
+        await propose(opened, source, draft, note);
+      } catch (error) {
+        if (!isTableError(error) && !(error instanceof PlanError)) throw error;
+        note(`${draft.name}: could not be profiled. ${error.message}`);
+      }
+    }
   }
 }
