@@ -8,10 +8,17 @@ import { openStore } from "../../src/store/open.ts";
 
 const logger = { debug() {}, info() {}, warn() {}, error() {} };
 
+/** A workspace's `run --once`, on a clock that stands at `at`. */
+export async function runOnceIn({ dir }: { dir: string }, at?: string, sendAlerts = false) {
+  const { signal } = new AbortController();
+  const now = () => (at ? new Date(at) : new Date());
+  const config = await loadConfig(join(dir, "config.yaml"));
+  await runOnce({ config, logger, now, sendAlerts }, { stopping: signal, cancel: signal });
+}
+
 /** A workspace's API and its `run --once`, without the second that it takes to start the program. */
 export async function inProcess({ dir }: { dir: string }) {
-  const load = () => loadConfig(join(dir, "config.yaml"));
-  const config = await load();
+  const config = await loadConfig(join(dir, "config.yaml"));
   const store = await openStore(config);
   onTestFinished(() => store.close());
   const app = createApp({
@@ -26,10 +33,6 @@ export async function inProcess({ dir }: { dir: string }) {
       const response = await app.request(`/api/v1${path}`, init);
       return { code: response.status, ...(await response.json()) };
     },
-    runOnce: async (at?: string, sendAlerts = false) => {
-      const { signal } = new AbortController();
-      const now = () => (at ? new Date(at) : new Date());
-      await runOnce({ config: await load(), logger, now, sendAlerts }, { stopping: signal, cancel: signal });
-    },
+    runOnce: (at?: string, sendAlerts = false) => runOnceIn({ dir }, at, sendAlerts),
   };
 }

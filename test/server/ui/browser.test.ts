@@ -1,50 +1,26 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { afterAll, expect, it, onTestFinished } from "vitest";
-import { listen } from "../../../src/server/api/listen.ts";
-import { createPage } from "../../../src/server/ui/app.tsx";
-import { at, FINANCE, HOURLY, newFixture } from "../queries/fixture.ts";
-import { startBrowser } from "../../support/browser.ts";
+import { expect, it, onTestFinished } from "vitest";
+import { at, FINANCE, HOURLY } from "../queries/fixture.ts";
 import { contractText } from "../../support/workspace.ts";
+import { MARKUP, startUi } from "./harness.ts";
 
-const browser = await startBrowser();
-afterAll(() => browser.close());
+const { db, site, seed, runAt, visit } = await startUi();
 
-const MARKUP = `</title></style><b id="injected">'"&amp;${"long".repeat(30)}`;
 const TOKEN = "admin-0123456789";
 
 /** The contract `orders` has been broken since 09:00. */
 async function visiting(contracts: object, http = {}) {
-  const fixture = await newFixture(
-    { orders: { settings: { ...HOURLY, consumers: [FINANCE] } }, ...contracts },
-    { http, page: createPage },
-  );
-  await fixture.runAt(at("08:00"));
-  await fixture.site.warehouse.query("UPDATE orders SET amount = NULL");
-  await fixture.runAt(at("09:00"), { alerts: true });
-  const server = await listen(fixture.app, { ...fixture.config.http, port: 0 });
-  onTestFinished(() => server.stop());
-  const page = await browser.newPage({ baseURL: server.url });
-  onTestFinished(() => page.close());
-  const requests: string[] = [];
-  page.on("request", (request) => void requests.push(request.url()));
-  const incident = () => fixture.db("incidents").where({ contract_id: "orders" }).first();
-  const follow = (act: () => Promise<unknown>) => Promise.all([page.waitForEvent("load"), act()]);
-  return {
-    ...fixture,
-    page,
-    requests,
-    incident,
-    follow,
-    url: server.url,
-    press: (name: string) => follow(() => page.getByRole("button", { name, exact: true }).click()),
-    said: () => page.locator("main").innerText(),
-  };
+  await seed({ orders: { settings: { ...HOURLY, consumers: [FINANCE] } }, ...contracts }, { http });
+  await runAt(at("08:00"));
+  await site.warehouse.query("UPDATE orders SET amount = NULL");
+  await runAt(at("09:00"), { alerts: true });
+  return { ...(await visit()), incident: () => db("incidents").where({ contract_id: "orders" }).first() };
 }
 
 it("signs in from an alert's link, acknowledges, silences, asks for a run and signs out", async () => {
-  const { page, press, said, incident, requests, db } = await visiting(
+  const { page, press, said, incident, requests } = await visiting(
     {},
     { tokens: [{ name: "ada", token: TOKEN, scope: "admin" }] },
   );
@@ -76,12 +52,7 @@ it("signs in from an alert's link, acknowledges, silences, asks for a run and si
 });
 
 it("is searched and read by keyboard", async () => {
-  const { page, follow, said } = await visiting({ other: { required: ["coupon"], settings: HOURLY } });
-  const tabTo = async (name: string) => {
-    const focused = "document.activeElement.ariaLabel ?? document.activeElement.innerText";
-    for (let presses = 0; presses < 40 && (await page.evaluate(focused)) !== name; presses += 1)
-      await page.keyboard.press("Tab");
-  };
+  const { page, follow, said, tabTo } = await visiting({ other: { required: ["coupon"], settings: HOURLY } });
   const rows = () => page.locator("tbody tr").allInnerTexts();
   await page.goto("/");
   expect(await rows()).toEqual([
@@ -108,7 +79,7 @@ it("keeps text as text, fits a phone and fetches nothing else, in every view", a
   const odd = JSON.parse(contractText("odd", { settings: { ...HOURLY, consumers, regulations: [MARKUP] } }));
   Object.assign(odd, { name: MARKUP, description: { purpose: MARKUP } });
   odd.schema[0].properties.push({ name: MARKUP, description: MARKUP, classification: MARKUP });
-  const { page, said, db, requests, url } = await visiting({ odd: JSON.stringify(odd) });
+  const { page, said, requests, url } = await visiting({ odd: JSON.stringify(odd) });
   const complaints: string[] = [];
   page.on("console", (message) => void complaints.push(message.text()));
   await page.setViewportSize({ width: 360, height: 700 });
