@@ -65,6 +65,8 @@ export interface Dialect {
   readonly limits?: Partial<QueryLimits>;
   /** Absent where the engine has no structs, arrays or JSON. */
   readonly nested?: NestedDialect;
+  /** Without it, a check is skipped that reads a time from text or from a number. */
+  readonly times?: TimeDialect;
 }
 
 /** The planner splits a query that would exceed one of the maximums. */
@@ -116,6 +118,22 @@ export interface NestedDialect {
   fromJson(json: string, as: "text" | "number" | "date" | "instant"): Expression;
   /** Whether some item of an array or a JSON array passes `test`. `alias` is free to name the item. */
   someItem(array: Expression, alias: string, test: (item: string) => string): string;
+}
+
+/**
+ * Makes times of text and of numbers. Each result is used only for values that are valid and in the years 1 to 9999,
+ * inside a `CASE`. An engine that may evaluate a branch for other rows too needs its `TRY` functions here.
+ */
+export interface TimeDialect {
+  /**
+   * From ISO 8601. A `date` is `2030-01-10`. A `timestamp` may go on with a T or a space and `09:00`, `09:00:00` or up
+   * to nine more digits. An `instant` may then end in `Z`, `+01`, `+0100` or `+01:00`, and is in UTC if it doesn't.
+   */
+  fromText(text: string, as: "date" | "timestamp" | "instant"): Expression;
+  /** The instant of a count since 1970: a number of any type, or a text of digits. Either may have a fraction. */
+  fromEpoch(count: Expression, unit: "seconds" | "milliseconds"): Expression;
+  /** The instant at which the clocks of an IANA zone show a timestamp. It has the type of the other instants. */
+  inZone(timestamp: string, zone: string): string;
 }
 
 export type JsonKind = "string" | "number" | "boolean" | "object" | "array";
