@@ -1,5 +1,7 @@
 import { unescape } from "node:querystring";
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
+import { messageOf } from "../lib/errors.ts";
+import { type ProxyOptions, readProxyOptions } from "../lib/proxy.ts";
 import { SECOND } from "../lib/time/units.ts";
 import { oneLine } from "./excerpt.ts";
 import { anySignal, networkFailure, TIMEOUT_MS } from "./network.ts";
@@ -9,27 +11,19 @@ let cached: { readonly key: string; readonly agent: Dispatcher } | undefined;
 
 /** Routes by HTTPS_PROXY, HTTP_PROXY and NO_PROXY. Undefined where no proxy is set. */
 export function proxyDispatcher(): Dispatcher | undefined {
-  const [httpProxy, httpsProxy] = [proxyUrlIn("HTTP_PROXY"), proxyUrlIn("HTTPS_PROXY")];
-  if (!httpProxy && !httpsProxy) return undefined;
-  const noProxy = variable("NO_PROXY");
-  const key = JSON.stringify([httpProxy, httpsProxy, noProxy]);
-  // Plain HTTP is forwarded and not tunnelled, because many proxies allow CONNECT only to port 443.
-  if (cached?.key !== key)
-    cached = { key, agent: new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, proxyTunnel: false }) };
+  const options = proxyOptions();
+  if (!options.httpProxy && !options.httpsProxy) return undefined;
+  const key = JSON.stringify(options);
+  if (cached?.key !== key) cached = { key, agent: new EnvHttpProxyAgent(options) };
   return cached.agent;
 }
 
-function variable(name: string): string {
-  return process.env[name.toLowerCase()] || process.env[name] || "";
-}
-
-function proxyUrlIn(name: string): string {
-  const written = variable(name);
-  // curl and most other programs accept a proxy with no scheme.
-  const url = written === "" || written.includes("://") ? written : `http://${written}`;
-  if (url === "" || (/^(https?|socks5?):\/\//i.test(url) && URL.canParse(url))) return url;
-  // The value may hold a password, so it is not shown.
-  throw new DeliveryError("setup", `${name} is not a proxy's URL. Write it as http://HOST:PORT.`);
+function proxyOptions(): ProxyOptions {
+  try {
+    return readProxyOptions();
+  } catch (error) {
+    throw new DeliveryError("setup", messageOf(error));
+  }
 }
 
 /** The `fetch` for all HTTP requests of the channels and the heartbeat. */

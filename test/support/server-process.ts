@@ -21,6 +21,8 @@ export interface ServerCommand {
   readonly logFile: string;
   /** For a server that root may run: SERVER_USER can't reach a program in a checkout under root's home. */
   readonly allowsRoot?: boolean;
+  /** Milliseconds, for a server that may take more than a minute to start. */
+  readonly timeout?: number;
   /** Rejects until the server answers. */
   readonly probe: () => Promise<unknown>;
 }
@@ -39,6 +41,7 @@ export async function startServer({
   cwd,
   logFile,
   allowsRoot,
+  timeout,
   probe,
 }: ServerCommand): Promise<ServerProcess> {
   const log = openSync(logFile, "a");
@@ -51,7 +54,7 @@ export async function startServer({
   child.unref();
   (child.stdin as Socket).unref();
   const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
-  await until(async () => hasEnded() || (await probe(), true), { what: `${command} to answer` });
+  await until(async () => hasEnded() || (await probe(), true), { timeout, what: `${command} to answer` });
   if (hasEnded()) throw new Error(`${command} did not start:\n${readFileSync(logFile, "utf8")}`);
   return {
     async stop(signal) {
