@@ -15,6 +15,10 @@ export interface ContractDraft {
   readonly support?: readonly { readonly channel: string; readonly tool: string }[];
   readonly dependsOn?: readonly string[];
   readonly consumers?: readonly { readonly name: string; readonly contacts: readonly string[] }[];
+  /** Beside the tables' own, as ODCS spells them. */
+  readonly serviceLevels?: readonly Readonly<Record<string, unknown>>[];
+  /** Beside the one named `contractd`. */
+  readonly customProperties?: readonly { readonly property: string; readonly value: unknown }[];
 }
 
 export interface TableDraft {
@@ -32,7 +36,12 @@ export interface TableDraft {
   uniqueKeys: Key[];
   foreignKeys: ForeignKeyDraft[];
   quality: QualityRule[];
-  freshness?: { readonly column: string; readonly value: number; readonly unit: string };
+  freshness?: {
+    readonly column: string;
+    readonly value: number;
+    readonly unit: string;
+    readonly severity?: "warning";
+  };
 }
 
 export interface ColumnDraft {

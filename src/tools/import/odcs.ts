@@ -89,19 +89,28 @@ export function objectOf(table: TableDraft, referred: readonly string[]): Odcs {
   };
 }
 
-function serviceLevelsOf({ tables, endOfLife }: ContractDraft): Odcs[] {
+function serviceLevelsOf({ tables, endOfLife, serviceLevels = [] }: ContractDraft): Odcs[] {
   const latencies = tables.flatMap(({ name, freshness }) => {
     if (!freshness) return [];
-    const { value, unit, column } = freshness;
-    return { property: "latency", value, unit, element: referenceTo(name, column) };
+    const { value, unit, column, severity } = freshness;
+    return { property: "latency", value, unit, element: referenceTo(name, column), severity };
   });
-  return [...latencies, ...(endOfLife ? [{ property: "endOfLife", value: endOfLife }] : [])];
+  return [
+    ...latencies,
+    ...serviceLevels,
+    ...(endOfLife ? [{ property: "endOfLife", value: endOfLife }] : []),
+  ];
 }
 
-function odcsOf(draft: ContractDraft): Odcs {
+export function odcsOf(draft: ContractDraft): Odcs {
   const { id, version = "1.0.0", description, tables, endOfLife } = draft;
   const referredIn = referredColumns(tables);
   const members = nonEmpty(draft.owners)?.map((owner) => ({ ...owner, role: "owner" }));
+  const settings = extensionProperty({
+    onChange: true,
+    dependsOn: nonEmpty(draft.dependsOn),
+    consumers: nonEmpty(draft.consumers),
+  });
   return {
     apiVersion: "v3.1.0",
     kind: "DataContract",
@@ -114,11 +123,7 @@ function odcsOf(draft: ContractDraft): Odcs {
     support: nonEmpty(draft.support),
     schema: tables.map((table) => objectOf(table, referredIn(table.name))),
     slaProperties: nonEmpty(serviceLevelsOf(draft)),
-    customProperties: extensionProperty({
-      onChange: true,
-      dependsOn: nonEmpty(draft.dependsOn),
-      consumers: nonEmpty(draft.consumers),
-    }),
+    customProperties: nonEmpty([...(settings ?? []), ...(draft.customProperties ?? [])]),
   };
 }
 
