@@ -1,8 +1,8 @@
 import Big from "big.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { soundsPrivate } from "../../../src/tools/import/live/enumerations.ts";
-import { latencyFor, nullRateRule, rangeAround } from "../../../src/tools/import/live/thresholds.ts";
+import { soundsPrivate } from "../../../src/tools/import/profile/enumerations.ts";
+import { latencyFor, nullRateRule, rangeAround } from "../../../src/tools/import/profile/thresholds.ts";
 import { startPostgres } from "../../support/postgres.ts";
 import { failures, imported } from "./support.ts";
 

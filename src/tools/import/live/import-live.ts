@@ -2,7 +2,7 @@ import type { Table } from "../../../warehouses/adapter.ts";
 import { UserError } from "../../../lib/errors.ts";
 import type { Note, ContractDraft } from "../draft.ts";
 import { withOpenSchema, type OpenSchema, type SchemaLocation } from "./open-schema.ts";
-import { profileContracts, type ProfileOptions } from "./profile.ts";
+import { profileContracts, type ProfileOptions } from "../profile/profile.ts";
 import { validateDraft } from "./validate.ts";
 import { describeAllTables, type LiveTable, describeTable, draftTables } from "./read-tables.ts";
 

@@ -14,8 +14,8 @@ import {
 import { hasFewValues, isEnumeration, soundsPrivate, wordsOf } from "./enumerations.ts";
 import { latencyFor, nullRateRule, rangeAround, rowCountRule } from "./thresholds.ts";
 import { type ColumnStatistics, countValues, readColumnStatistics } from "./column-statistics.ts";
-import type { OpenSchema } from "./open-schema.ts";
-import { isTableError } from "./read-tables.ts";
+import type { OpenSchema } from "../live/open-schema.ts";
+import { isTableError } from "../live/read-tables.ts";
 
 /** Words in a column's name that suggest the time of a row's arrival, the likeliest first. */
 const ARRIVAL_WORDS = [/^(load|ingest|sync|insert)/, /^(updat|modif)/, /^creat/];

@@ -15,7 +15,7 @@ import { isNumeric } from "../../../checks/plan/numbers.ts";
 import { inWindow } from "../../../checks/plan/scope.ts";
 import { rowsOf, type Source } from "../../../checks/plan/source.ts";
 import { asTime, isTemporal } from "../../../checks/plan/times.ts";
-import { type OpenSchema, queryWithinBudget } from "./open-schema.ts";
+import { type OpenSchema, queryWithinBudget } from "../live/open-schema.ts";
 
 /** PostgreSQL selects at most 1,664 values, and a column takes up to three. */
 const COLUMNS_PER_QUERY = 500;
