@@ -15,3 +15,8 @@ export function shortDigest(value: unknown): string {
 export function digestOf(...parts: readonly unknown[]): string {
   return sha256(parts, "hex").slice(0, 32);
 }
+
+/** That digest, written as a UUID. */
+export function uuidOf(...parts: readonly unknown[]): string {
+  return digestOf(...parts).replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Knex } from "knex";
 import type { TargetKey } from "./catalog/keys.ts";
 import { bindingsOf, IS_TARGET } from "./catalog/targets.ts";
@@ -7,6 +6,8 @@ import { type Health, healthOf, worstOf } from "./history/health.ts";
 import { type Counts, FINDINGS, iso, type RecordedResult, RESULT_FIELDS } from "./history/results.ts";
 
 export interface NewRunRequest {
+  /** A UUID. */
+  readonly id: string;
   readonly contractId: string;
   readonly server?: string;
   readonly by: string;
@@ -24,32 +25,35 @@ export async function requestRun(
   db: Knex,
   { server, ...request }: NewRunRequest,
 ): Promise<string | undefined> {
-  const id = randomUUID();
   const rows = await selectRows(
     db,
     `INSERT INTO run_requests (request_id, contract_id, major, server, requested_by, requested_at)
      SELECT :id, contract_id, major, server, :by, :now FROM targets
      WHERE contract_id = :contractId AND server = coalesce(:server, server) RETURNING 1`,
-    { ...request, id, server: server ?? null },
+    { ...request, server: server ?? null },
   );
-  return rows.length > 0 ? id : undefined;
+  return rows.length > 0 ? request.id : undefined;
 }
 
 /**
- * The id of this actor's request for the same contract and server, if that is open and under a minute old. The lock
- * makes a concurrent request wait.
+ * The id of the request that this one repeats: the one with its id or, with `joinsOpen`, this actor's for the same
+ * contract and server, if that is open and under a minute old. The lock makes a concurrent request wait.
  */
-export async function lockOpenRequest(
+export async function lockEarlierRequest(
   trx: Knex.Transaction,
   { server, ...request }: NewRunRequest,
+  joinsOpen: boolean,
 ): Promise<string | undefined> {
   await lock(trx, `run requests ${request.contractId}`);
   const [row] = await selectRows<{ id: string }>(
     trx,
-    `SELECT request_id AS id FROM run_requests
-     WHERE contract_id = :contractId AND server = :server AND run_id IS NULL AND requested_by = :by
-       AND requested_at > CAST(:now AS timestamptz) - interval '1 minute' LIMIT 1`,
-    { ...request, server: server ?? null },
+    `SELECT request_id AS id FROM run_requests WHERE request_id = :id
+     UNION ALL
+     SELECT request_id FROM run_requests
+     WHERE :joinsOpen AND contract_id = :contractId AND server = :server AND run_id IS NULL AND requested_by = :by
+       AND requested_at > CAST(:now AS timestamptz) - interval '1 minute'
+     LIMIT 1`,
+    { ...request, joinsOpen, server: server ?? null },
   );
   return row?.id;
 }

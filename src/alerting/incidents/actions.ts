@@ -38,7 +38,10 @@ export function silencesChanged(
   event: IncidentEvent,
   now: Instant,
 ): Update {
-  return publish(amend(unchanged(incident), withSilences(incident, silences, now), event), now);
+  const marked = withSilences(incident, silences, now);
+  const isStillMuted = event.kind === "unsilenced" && marked.problems.some(({ silenced }) => silenced);
+  const detail = event.detail ?? (isStillMuted ? "another silence is still active" : undefined);
+  return publish(amend(unchanged(incident), marked, { ...event, detail }), now);
 }
 
 /** Schedules a recheck for the end of each check's silence, to alert on what still fails then. */

@@ -1,5 +1,5 @@
 import type { Incident, IncidentCheck, Silenced } from "./incident.ts";
-import { type Instant, MINUTE } from "../../lib/time/units.ts";
+import { type Instant, MINUTE, SECOND } from "../../lib/time/units.ts";
 
 /** A whole contract, unless it names a server, an object or an incident. Or else a whole warehouse. */
 export interface SilenceScope {
@@ -38,25 +38,31 @@ export function contractsOf({
   return contractId === null ? [] : [contractId, ...downstream];
 }
 
-/** Whether a new silence repeats one that has not ended, as after a second press or a retried request. */
-export function isRepeatOf(earlier: Silence, silence: Silence): boolean {
-  const identityOf = ({
-    contractId,
-    server,
-    object,
-    incidentId,
-    warehouse,
-    downstream,
-    checks,
-    by,
-    reason,
-  }: Silence): string =>
-    JSON.stringify([contractId, server, object, incidentId, warehouse, downstream, checks, by, reason]);
-  if (identityOf(earlier) !== identityOf(silence)) return false;
-  const delay = silence.startsAt - earlier.startsAt;
-  if (delay !== 0 && (delay < 0 || silence.startsAt !== silence.createdAt)) return false;
-  // A length that counts from now ends a little later each time.
-  return silence.endsAt === earlier.endsAt || (delay < MINUTE && silence.endsAt === earlier.endsAt + delay);
+function identityOf(silence: Silence): string {
+  const { contractId, server, object, incidentId, warehouse, downstream, checks, by, reason } = silence;
+  return JSON.stringify([contractId, server, object, incidentId, warehouse, downstream, checks, by, reason]);
+}
+
+/** Whether two silences come from the same request, made twice: with the same end, or for as long from now. */
+export function isSameRequest(a: Silence, b: Silence): boolean {
+  if (identityOf(a) !== identityOf(b)) return false;
+  const { startsAt, createdAt = startsAt } = a.startsAt > b.startsAt ? a : b;
+  if (a.startsAt !== b.startsAt && createdAt < startsAt) return false;
+  // A client that works out the end by its own clock is a few milliseconds off each time.
+  return a.endsAt === b.endsAt || Math.abs(a.endsAt - a.startsAt - (b.endsAt - b.startsAt)) < SECOND;
+}
+
+/**
+ * Whether a new silence would add nothing to one that is stored, as after a second press or a retried request. Of two
+ * requests that race, the one with the later time may be stored first.
+ */
+export function isRepeatOf(stored: Silence, silence: Silence): boolean {
+  return (
+    stored.liftedBy === undefined &&
+    isSameRequest(stored, silence) &&
+    stored.startsAt - silence.startsAt < MINUTE &&
+    silence.endsAt - stored.endsAt < MINUTE
+  );
 }
 
 /**
@@ -81,6 +87,10 @@ function coversCheck(silence: Silence, incident: Incident, problem: IncidentChec
       silence.checks?.some((known) => known.check === check && known.since === since) ??
       since <= silence.startsAt,
   );
+}
+
+export function coversAnyCheck(silence: Silence, incident: Incident): boolean {
+  return incident.problems.some((problem) => coversCheck(silence, incident, problem));
 }
 
 /**

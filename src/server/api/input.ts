@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../../lib/errors.ts";
+import { formatNumber } from "../../lib/text/format.ts";
 
 export const instant = z.iso
   .datetime({ offset: true, error: "must be an ISO 8601 instant, such as 2030-01-10T09:00:00Z" })
@@ -8,9 +9,14 @@ export const instant = z.iso
 /** Text to look up in the store, which can't hold NUL. */
 export const name = z.string().refine((text) => !text.includes("\0"), "can't hold a NUL character");
 
-export const reason = name.trim().min(1, "say why, for whoever finds the silence").max(500);
+export const MAX_REMARK_LENGTH = 500;
 
-export const note = name.trim().max(500);
+export const note = name.trim().max(MAX_REMARK_LENGTH, {
+  error: ({ input }) =>
+    `has ${formatNumber(String(input).length)} characters, and may have at most ${MAX_REMARK_LENGTH}`,
+});
+
+export const reason = note.min(1, "must say why, for whoever finds the silence");
 
 export function wholeNumber(least: number, most: number = 2 ** 31 - 1): z.ZodCoercedNumber {
   const error = `must be a whole number from ${least} to ${most}`;

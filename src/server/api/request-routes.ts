@@ -27,7 +27,11 @@ export const requestRoutes = new Hono<ApiEnv>()
       const { server } = parseInput(requestQuery, c.req.query());
       if (!/^\s*(\{\s*\})?\s*$/.test(await c.req.text()))
         throw new UserError('This takes no body. Put "server" and "wait" in the query.');
-      return { contractId: parseInput(name, c.req.param("id")), server };
+      return {
+        contractId: parseInput(name, c.req.param("id")),
+        server,
+        key: c.req.header("idempotency-key"),
+      };
     });
     c.header("Location", `/api/v1/run-requests/${id}`);
     return respond(c, id, parseInput(requestQuery, c.req.query()).wait);

@@ -4,13 +4,13 @@ import type { SloMetrics } from "../../alerting/slo/report.ts";
 import { loadTarget } from "../../store/catalog/targets.ts";
 import { listColumnChanges, type RecordedColumnChange } from "../../store/history/columns.ts";
 import { listViolations } from "../../store/incidents/list.ts";
-import { listTargetSilences } from "../../store/incidents/silences.ts";
 import { readReport } from "../../store/slo/read-report.ts";
 import { findWatch } from "../../store/watches/watches.ts";
 import type { CheckSummary } from "./checks.ts";
 import { type FoundContract, loadCurrentContract } from "./find-contract.ts";
-import { type IncidentJson, incidentJson, type SilenceJson, silenceJson } from "./incident-json.ts";
+import { type IncidentJson, incidentJson, type SilenceJson } from "./incident-json.ts";
 import { type DiscoveredTable, readDiscoveredTables } from "./readers.ts";
+import { readTargetSilences } from "./silences.ts";
 import { type ContractSummary, targetOf } from "./summary.ts";
 import { type ContractTerms, termsOf } from "./terms.ts";
 import { loadTrackRecords, STRIP_DAYS, type TrackRecord } from "./track-record.ts";
@@ -63,7 +63,7 @@ export async function readContract(
     limit: MAX_INCIDENTS,
     offset: 0,
   });
-  const silences = await listTargetSilences(db, targetOf(summary), now);
+  const silences = await readTargetSilences(db, targetOf(summary), now);
   const windowEnds = maintenanceSilences(contract, now.getTime()).map(({ endsAt }) => endsAt);
   const watch = await findWatch(db, targetOf(summary));
   return {
@@ -80,7 +80,7 @@ export async function readContract(
       .map(({ check, status, message }) => ({ check, status, message })),
     readers: await readDiscoveredTables(db, contract, server),
     incidents: incidents.map((incident) => incidentJson(incident, now)),
-    silences: silences.map(silenceJson),
+    silences,
     maintenanceUntil: windowEnds.length > 0 ? new Date(Math.max(...windowEnds)).toISOString() : null,
   };
 }

@@ -1,19 +1,20 @@
+import { randomUUID } from "node:crypto";
 import type { Incident } from "../../alerting/incidents/incident.ts";
 import { contractsOf, type Silence, type SilenceScope } from "../../alerting/incidents/silence.ts";
 import type { GatedBatch } from "../../alerting/notifications/gated-batch.ts";
 import { silenceNotifications } from "../../alerting/notifications/silenced.ts";
 import type { Contract } from "../../contract/model.ts";
+import { uuidOf } from "../../lib/hash.ts";
 import type { AuditDetails } from "../../store/audit-log.ts";
-import { NotFoundError } from "../../store/errors.ts";
-import { findSilence, listSilencedContracts } from "../../store/incidents/silences.ts";
+import { listSilencedContracts } from "../../store/incidents/silences.ts";
 import { enqueue } from "../../store/outbox/enqueue.ts";
-import { lockOpenRequest } from "../../store/run-requests.ts";
+import { lockEarlierRequest } from "../../store/run-requests.ts";
 import type { AccessRequest } from "../access/authorize.ts";
 import { acknowledge, findIncident } from "./incidents.ts";
 import type { ActionDefinition } from "./perform.ts";
 import { recordBatch } from "./record-batch.ts";
 import { requestRuns } from "./request-run.ts";
-import { liftSilence, startSilence } from "./silence.ts";
+import { liftSilence, requireSilence, startSilence } from "./silence.ts";
 import {
   loadSilencedContracts,
   refuseUnknownNames,
@@ -24,6 +25,8 @@ import {
 interface RunInput {
   readonly contractId: string;
   readonly server?: string | undefined;
+  /** Chosen by the caller. Its requests with the same key, contract and server are one. */
+  readonly key?: string | undefined;
   /** For a button: a second press joins the first. A pipeline needs a run that starts after each of its requests. */
   readonly joinsOpenRequest?: boolean;
 }
@@ -31,14 +34,15 @@ interface RunInput {
 /** Gives the request's id. */
 export const runAction: ActionDefinition<RunInput, string> = {
   operation: "run",
-  prepare: ({ contractId, server, joinsOpenRequest }, { actor, now }) => ({
+  prepare: ({ contractId, server, key, joinsOpenRequest = false }, { actor, now }) => ({
     contracts: [contractId],
     details: { server },
     async apply(trx) {
-      const wanted = { contractId, server, by: actor.name, now };
-      const open = joinsOpenRequest ? await lockOpenRequest(trx, wanted) : undefined;
-      const request = open ?? (await requestRuns(trx, wanted));
-      return { result: request, isRepeat: open !== undefined, details: { request } };
+      const id = key ? uuidOf(actor.subject ?? actor.name, contractId, server, key) : randomUUID();
+      const wanted = { id, contractId, server, by: actor.name, now };
+      const earlier = await lockEarlierRequest(trx, wanted, joinsOpenRequest);
+      const request = earlier ?? (await requestRuns(trx, wanted));
+      return { result: request, isRepeat: earlier !== undefined, details: { request } };
     },
   }),
 };
@@ -100,9 +104,7 @@ export const silenceAction: ActionDefinition<SilenceInput, Silence> = {
 export const unsilenceAction: ActionDefinition<{ silenceId: string }, Silence> = {
   operation: "unsilence",
   async prepare({ silenceId }, { db, actor, now }) {
-    const found = await findSilence(db, silenceId);
-    if (!found)
-      throw new NotFoundError(`There is no silence "${silenceId}". "contractd silence --list" lists them.`);
+    const found = await requireSilence(db, silenceId);
     return {
       contracts: reachOf(found),
       details: { ...detailsOf(found), silence: found.id },

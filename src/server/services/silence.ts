@@ -3,8 +3,15 @@ import { recheckAfterSilences, silencesChanged } from "../../alerting/incidents/
 import type { IncidentEvent } from "../../alerting/incidents/change.ts";
 import type { Incident } from "../../alerting/incidents/incident.ts";
 import { periodOf, timeOf } from "../../alerting/messages/phrases.ts";
-import { covers, isRepeatOf, type Silence, type SilenceScope } from "../../alerting/incidents/silence.ts";
+import {
+  covers,
+  isRepeatOf,
+  isSameRequest,
+  type Silence,
+  type SilenceScope,
+} from "../../alerting/incidents/silence.ts";
 import { UserError } from "../../lib/errors.ts";
+import { NotFoundError } from "../../store/errors.ts";
 import { listTargetsWithIncidents } from "../../store/incidents/incidents.ts";
 import {
   findSilence,
@@ -66,7 +73,17 @@ export async function startSilence(
   return { silence, isRepeat: false, incidents };
 }
 
-/** Ends a silence now, or cancels one that has not started. Its failing checks are rechecked, and alert if they still fail. */
+export async function requireSilence(db: Knex, id: string): Promise<Silence> {
+  const silence = await findSilence(db, id);
+  if (!silence)
+    throw new NotFoundError(`There is no silence "${id}". "contractd silence --list" lists them.`);
+  return silence;
+}
+
+/**
+ * Ends a silence now, or cancels one that has not started. So it does with any that the same request has made again, which
+ * would keep the alerts muted. Its failing checks are rechecked, and alert if they still fail.
+ */
 export async function liftSilence(
   trx: Knex.Transaction,
   found: Silence,
@@ -75,9 +92,14 @@ export async function liftSilence(
 ): Promise<SilenceChange> {
   const contractIds = await lockSilenced(trx, found);
   const silence = (await findSilence(trx, found.id)) ?? found;
-  if (silence.endsAt <= now.getTime()) return { silence, isRepeat: true, incidents: [] };
-  const lifted = { ...silence, endsAt: now.getTime(), liftedBy: by };
-  await updateSilence(trx, lifted);
+  // A request that raced with this one may have lifted it at a later time.
+  if (silence.liftedBy !== undefined || silence.endsAt <= now.getTime())
+    return { silence, isRepeat: true, incidents: [] };
+  const end = { endsAt: now.getTime(), liftedBy: by };
+  const lifted = { ...silence, ...end };
+  for (const each of await listSilences(trx, now))
+    if (each.liftedBy === undefined && isSameRequest(each, silence))
+      await updateSilence(trx, { ...each, ...end });
   const detail = lifted.endsAt < lifted.startsAt ? "before it started" : undefined;
   const incidents = await applyToIncidents(trx, lifted, contractIds, { kind: "unsilenced", by, detail }, now);
   // The operators learn of an outage that the silence has held back from the next run that meets it.

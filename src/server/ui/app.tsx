@@ -3,13 +3,17 @@ import { isRead, authenticate, type Service } from "../api/access.ts";
 import type { ApiEnv } from "../api/api.ts";
 import { failureOf } from "../api/failure.ts";
 import { NotFoundError } from "../../store/errors.ts";
-import { actionRoutes } from "./action-routes.ts";
+import { actionRoutes } from "./action-routes.tsx";
+import { readFields } from "./forms.ts";
+import { withQuery } from "./paths.ts";
 import { show } from "./respond.tsx";
 import { sessionRoutes } from "./session-routes.tsx";
 import { CONTENT_SECURITY_POLICY } from "./stylesheet.ts";
 import { viewRoutes } from "./view-routes.tsx";
 import { FailureView } from "./views/failure.tsx";
 import { SignInView } from "./views/sign-in.tsx";
+
+const SIGNED_OUT = "Your sign-in has ended, so that was not done. Sign in, and you can send it again.";
 
 /** The status page. It answers every failure as a page, and a missing token with the form that asks for one. */
 export function createPage(service: Service): Hono<ApiEnv> {
@@ -29,10 +33,14 @@ export function createPage(service: Service): Hono<ApiEnv> {
     .all("*", () => {
       throw new NotFoundError("There is no such page.");
     })
-    .onError((error, c) => {
+    .onError(async (error, c) => {
       const failure = failureOf(error, service.config);
       if (failure.status !== 401) return show(c, <FailureView {...failure} />, failure.status);
       c.header("WWW-Authenticate", "Bearer");
-      return show(c, <SignInView http={service.config.http} next={isRead(c.req) ? undefined : ""} />, 401);
+      const { http } = service.config;
+      if (isRead(c.req)) return show(c, <SignInView http={http} />, 401);
+      // Signing in leads to the action's form, as it was filled in.
+      const next = withQuery(new URL(c.req.url).pathname.slice(1), await readFields(c.req).catch(() => ({})));
+      return show(c, <SignInView http={http} next={next} problem={SIGNED_OUT} />, 401);
     });
 }

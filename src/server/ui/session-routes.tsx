@@ -35,13 +35,14 @@ import {
 } from "../api/credentials.ts";
 import { parseInput } from "../api/input.ts";
 import { type ActorContext, audit } from "../services/perform.ts";
+import { withQuery } from "./paths.ts";
 import { goTo, type PageResponse, show } from "./respond.tsx";
 import { SignInView } from "./views/sign-in.tsx";
 
 const PENDING_COOKIE = "contractd_sign_in";
 const PENDING_SECONDS = 15 * SECONDS_PER_MINUTE;
-/** A longer path would not fit in the cookie. */
-const MAX_NEXT_LENGTH = 1000;
+/** How long the path to return to may be: in a cookie, and in a redirect that a proxy must pass on. */
+const MAX_PATH_LENGTH = { cookie: 1000, redirect: 3000 };
 
 const signInForm = z.object({ token: z.string(), next: z.string().default("") });
 const pendingCookie = z.object({
@@ -75,14 +76,14 @@ export function sessionRoutes(service: Service): Hono<ApiEnv> {
         sameSite: "Lax",
         // Behind a proxy, only the browser knows whether it uses TLS.
         secure: c.req.header("origin")?.startsWith("https:") ?? false,
+        path: pagePathOf(c),
         maxAge: SESSION_SECONDS,
       });
-      return goTo(c, next);
+      return goTo(c, shortened(next, MAX_PATH_LENGTH.redirect));
     })
     .get("/sign-in/oidc", async (c) => {
       const { oidc, callback, cookie } = oidcOf(c);
-      const asked = c.req.query("next") ?? "";
-      const next = asked.length > MAX_NEXT_LENGTH ? "" : asked;
+      const next = shortened(c.req.query("next") ?? "", MAX_PATH_LENGTH.cookie);
       try {
         const { url, pending } = await beginSignIn(oidc, callback);
         const value = new URLSearchParams({ ...pending, next }).toString();
@@ -115,12 +116,26 @@ export function sessionRoutes(service: Service): Hono<ApiEnv> {
       const { config, now } = c.var;
       refuseCrossSiteWrite(c.req, config.http);
       // First, so that this browser is signed out even if the store fails.
-      deleteCookie(c, SESSION_COOKIE);
+      for (const path of new Set([pagePathOf(c), "/"])) deleteCookie(c, SESSION_COOKIE, { path });
       if (config.http.oidc) deleteCookie(c, OIDC_COOKIE, oidcOf(c).cookie);
       const actor = await findSessionActor(c.req, config.http, now, () => requireStore(service));
       if (actor) await endSessions(contextOf(c, actor), getCookie(c));
       return goTo(c, "");
     });
+}
+
+/** A path that is too long loses the text that was typed into a form, and else leads to the overview. */
+function shortened(path: string, most: number): string {
+  const bare = withQuery(path, { reason: undefined, note: undefined });
+  return [path, bare].find(({ length }) => length <= most) ?? "";
+}
+
+/** Under a proxy's path, a token's cookie is kept from the host's other applications. The page may be reached directly too. */
+function pagePathOf(c: Context<ApiEnv>): string {
+  const { publicUrl } = c.var.config.http;
+  const isProxied =
+    publicUrl !== undefined && c.req.header("referer")?.startsWith(new URL(`${publicUrl}/`).href);
+  return isProxied ? new URL(publicUrl).pathname : "/";
 }
 
 /** Everything comes from `http.publicUrl`, so no header of a proxy has to be trusted. */

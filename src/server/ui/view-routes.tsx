@@ -11,8 +11,8 @@ import { findContract } from "../queries/find-contract.ts";
 import { chartIncident } from "../queries/incident-charts.ts";
 import { readIncident, readIncidents } from "../queries/incident.ts";
 import { readOverview } from "../queries/overview.ts";
-import { type RequestOutcome, loadRequestOutcome } from "../../store/run-requests.ts";
 import { show } from "./respond.tsx";
+import { takeRunOutcome } from "./run-outcome.ts";
 import { ConsumerView } from "./views/consumer.tsx";
 import { ConsumersView } from "./views/consumers.tsx";
 import { ContractView } from "./views/contract/contract.tsx";
@@ -32,12 +32,6 @@ function queryOf<Shape extends z.ZodRawShape>(
   return parseInput(z.object(shape), Object.fromEntries(given));
 }
 
-/** The outcome of "Run now", for the page that it redirects to. */
-async function loadRunRequest(c: Context<ApiEnv>): Promise<RequestOutcome | undefined> {
-  const { request } = queryOf(c, { request: z.guid().optional() });
-  return request === undefined ? undefined : loadRequestOutcome(c.var.db, request);
-}
-
 export const viewRoutes = new Hono<ApiEnv>()
   .get("/", async (c) => {
     const query = queryOf(c, overviewQuery.shape);
@@ -46,7 +40,7 @@ export const viewRoutes = new Hono<ApiEnv>()
   .get("/contracts/:id", async (c) => {
     const { db, now } = c.var;
     const query = queryOf(c, checksQuery.shape);
-    const request = await loadRunRequest(c);
+    const request = await takeRunOutcome(c);
     const found = await findContract(db, { contract: parseInput(name, c.req.param("id")), ...query }, now);
     const states = await readCheckSummaries(db, found);
     const [contract, checks] = await Promise.all([
@@ -72,7 +66,7 @@ export const viewRoutes = new Hono<ApiEnv>()
   })
   .get("/incidents/:id", async (c) => {
     const { db, now } = c.var;
-    const request = await loadRunRequest(c);
+    const request = await takeRunOutcome(c);
     const incident = await readIncident(db, c.req.param("id"), now);
     return show(
       c,

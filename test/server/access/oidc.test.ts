@@ -1,8 +1,4 @@
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { request as forward } from "node:http";
-import { createServer } from "node:https";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { checkSignIn } from "../../../src/cli/doctor/sign-in.ts";
@@ -11,8 +7,8 @@ import { createApp } from "../../../src/server/api/app.ts";
 import { listen } from "../../../src/server/api/listen.ts";
 import { createPage } from "../../../src/server/ui/app.tsx";
 import { startBrowser } from "../../support/browser.ts";
-import { makeCertificate } from "../../support/certificate.ts";
 import { startProvider } from "../../support/oidc-provider.ts";
+import { startReverseProxy } from "../../support/reverse-proxy.ts";
 import { tempDir } from "../../support/temp-dir.ts";
 import { at, newFixture } from "../queries/fixture.ts";
 
@@ -24,23 +20,9 @@ const GROUPS = [
   { group: "crm", scope: "operate", contracts: ["crm_*"] },
 ];
 
-/** Two replicas take turns behind a proxy, which ends TLS, strips a path and sends no header about either. */
+/** Two replicas behind a proxy. */
 async function start() {
-  const replicas: string[] = [];
-  let turn = 0;
-  const proxy = createServer(makeCertificate(tempDir()), (request, response) => {
-    const url = replicas[turn++ % replicas.length] + request.url!.replace(/^\/data\/contractd/, "");
-    const { host: _, ...headers } = request.headers;
-    request.pipe(
-      forward(url, { method: request.method, headers }, (answer) =>
-        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
-      ),
-    );
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => proxy.close().closeAllConnections());
-  // To the browser this is another site than the provider's.
-  const publicUrl = `https://localhost:${(proxy.address() as AddressInfo).port}/data/contractd`;
+  const { replicas, publicUrl } = await startReverseProxy();
   const provider = await startProvider(`${publicUrl}/sign-in/callback`, {
     ada: ["staff", "crm"],
     eve: ["guests"],

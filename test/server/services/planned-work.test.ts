@@ -65,7 +65,7 @@ it("silences all that is downstream from a later time, tells the owners, and cou
   expect(await silence("09:11", body)).toEqual(made);
   expect(await notified()).toEqual(["#clean: Alerts silenced: clean and mart"]);
   expect(await page("/contracts/mart")).toContain(
-    "Alerts on clean and all that is downstream will be silenced",
+    "Alerts will be silenced</strong> for clean and all that is downstream (mart",
   );
   expect(await db("silence_log").orderBy("contract_id")).toMatchObject(
     ["clean", "mart"].map((id) => ({

@@ -40,11 +40,11 @@ export async function startUi() {
   afterAll(() => Promise.all([browser.close(), store.close()]));
   const clock = { now: at("09:00") };
 
-  /** The HTTP side of a replica, on the test's clock, until the test ends. */
-  async function serve() {
+  /** The HTTP side of a replica, until the test ends. Its clock is the test's, plus `skew` milliseconds. */
+  async function serve(skew = 0) {
     const config = await loadConfig(join(site.dir, "config.yaml"));
     const identify = identifyOverNetwork(config.http);
-    const now = () => new Date(clock.now);
+    const now = () => new Date(Date.parse(clock.now) + skew);
     const app = createApp({ config, identify, db: () => store.db, now, page: createPage });
     const server = await listen(app, { ...config.http, port: 0 });
     onTestFinished(() => server.stop());

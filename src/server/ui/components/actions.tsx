@@ -1,15 +1,21 @@
+import { randomUUID } from "node:crypto";
 import type { Child } from "hono/jsx";
-import { type AccessRequest, refusalOf } from "../../access/authorize.ts";
-import { silencedChecks, type SilenceJson } from "../../queries/incident-json.ts";
-import type { RequestOutcome } from "../../../store/run-requests.ts";
-import { contractPath, withQuery } from "../paths.ts";
+import { type AccessRequest, type Operation, refusalOf } from "../../access/authorize.ts";
+import { MAX_REMARK_LENGTH } from "../../api/input.ts";
+import type { IncidentJson } from "../../queries/incident-json.ts";
+import { useSentForm } from "../forms.ts";
+import { contractPath, incidentPath } from "../paths.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
 import { Icon } from "./icon.tsx";
-import { Link } from "./blocks.tsx";
-import { HEALTH_STYLES, Banner } from "./status.tsx";
-import { When } from "./time.tsx";
 
-const SILENCES = { "1 hour": 1, "4 hours": 4, "1 day": 24, "3 days": 72, "1 week": 168 };
+/** The element that says why a form was refused. */
+export const PROBLEM_ID = "problem";
+
+/** Why the visitor may not do this, or undefined if they may. */
+export function useRefusal(request: AccessRequest): string | undefined {
+  const { caller, now } = usePageRequest();
+  return caller ? refusalOf(caller, request, now.getTime()) : "Sign in first.";
+}
 
 interface ActionProps extends Pick<AccessRequest, "operation" | "contracts"> {
   readonly path: string;
@@ -17,27 +23,59 @@ interface ActionProps extends Pick<AccessRequest, "operation" | "contracts"> {
   readonly children: Child;
 }
 
-function useIsAllowed(request: AccessRequest): boolean {
-  const { caller, now } = usePageRequest();
-  return caller !== undefined && refusalOf(caller, request, now.getTime()) === undefined;
-}
-
 /** A form that is shown only to those who may send it. */
 export function Action({ path, operation, contracts, server, children }: ActionProps): Html | null {
   const { root, here } = usePageRequest();
-  if (!useIsAllowed({ operation, contracts })) return null;
+  const sent = useSentForm();
+  const refusal = useRefusal({ operation, contracts });
+  if (refusal !== undefined) return sent && sent.problem === undefined ? <Refusal text={refusal} /> : null;
   return (
     <form method="post" action={root + path}>
-      <input type="hidden" name="back" value={here} />
+      <input type="hidden" name="back" value={sent ? sent.fields.back : here} />
       {server !== undefined && <input type="hidden" name="server" value={server} />}
       {children}
     </form>
   );
 }
 
-export function RunNow({ contract, server }: { contract: string; server: string }): Html {
+interface FieldProps {
+  readonly name: string;
+  readonly type?: string;
+  readonly required?: boolean;
+  readonly placeholder?: string;
+  readonly "aria-label"?: string;
+}
+
+/**
+ * A field that keeps what was sent. It has no `maxlength`, by which a browser cuts pasted text without a word: the
+ * server says what is wrong.
+ */
+export function Field(props: FieldProps): Html {
+  const sent = useSentForm();
+  const isInvalid = sent?.invalidField === props.name;
+  const marks = { "aria-invalid": "true", "aria-describedby": PROBLEM_ID, autofocus: true };
+  return <input {...props} {...(isInvalid && marks)} value={sent?.fields[props.name]} />;
+}
+
+export const REMARK_LIMIT: string = `at most ${MAX_REMARK_LENGTH} characters`;
+
+export function Acknowledge({ id, contract }: IncidentJson): Html {
+  return (
+    <Action path={`${incidentPath(id)}/ack`} operation="acknowledge" contracts={[contract]}>
+      <Field name="note" aria-label={`Note, ${REMARK_LIMIT}`} placeholder="Note (optional)" />{" "}
+      <button class="button primary">
+        <Icon name="seen" />
+        Acknowledge
+      </button>
+    </Action>
+  );
+}
+
+export function RunNow({ contract, server }: { contract: string; server: string | undefined }): Html {
   return (
     <Action path={contractPath({ contract }, "/run")} operation="run" contracts={[contract]} server={server}>
+      {/* However often this form is sent, it makes one request. */}
+      <input type="hidden" name="key" value={randomUUID()} />
       <button class="button">
         <Icon name="run" />
         Run now
@@ -46,133 +84,26 @@ export function RunNow({ contract, server }: { contract: string; server: string 
   );
 }
 
-interface SilenceMenuProps extends Pick<ActionProps, "path" | "server"> {
+export function Refusal({ text }: { text: string }): Html {
+  return (
+    <small class="refusal">
+      <Icon name="lock" />
+      {text}
+    </small>
+  );
+}
+
+interface MissingButtonsProps {
   readonly contract: string;
-  /** With this, it offers planned work: a later start, all that is downstream, and this warehouse. */
-  readonly warehouse?: string;
-  /** A sentence that says what the silence would cover. */
-  readonly covers: string;
+  /** Those of the page's buttons. */
+  readonly operations: readonly Operation[];
 }
 
-export function SilenceMenu({ path, contract, server, warehouse, covers }: SilenceMenuProps): Html {
-  return (
-    <Action path={path} operation="silence" contracts={[contract]} server={server}>
-      <details class="menu">
-        <summary class="button">
-          <Icon name="silence" />
-          Silence
-        </summary>
-        <div class="card">
-          <label>
-            For how long
-            <select name="hours">
-              {Object.entries(SILENCES).map(([label, hours]) => (
-                <option value={hours}>{label}</option>
-              ))}
-            </select>
-          </label>
-          <label>
-            Why
-            <input
-              name="reason"
-              required
-              maxlength={500}
-              pattern=".*\S.*"
-              placeholder="The fix is in review"
-            />
-          </label>
-          {warehouse !== undefined && <PlanFields warehouse={warehouse} />}
-          <small>{covers} Checks keep running. Whatever still fails at the end raises an alert.</small>
-          <button class="button primary">Silence alerts</button>
-        </div>
-      </details>
-    </Action>
-  );
-}
-
-function PlanFields({ warehouse }: { warehouse: string }): Html {
-  const maySilenceAll = useIsAllowed({ operation: "silence", contracts: "all" });
-  return (
-    <>
-      <label>
-        Starting at, in UTC (empty for now)
-        <input type="datetime-local" name="from" />
-      </label>
-      <label>
-        Which contracts
-        <select name="reach">
-          <option value="contract">This one</option>
-          <option value="downstream">This one and all that is downstream</option>
-          {maySilenceAll && <option value="warehouse">All on the warehouse {warehouse}</option>}
-        </select>
-      </label>
-      <input type="hidden" name="warehouse" value={warehouse} />
-    </>
-  );
-}
-
-function subjectOf(silence: SilenceJson): string | null {
-  const { contract, warehouse, downstream, incident, object } = silence;
-  if (warehouse !== null) return `the warehouse ${warehouse}`;
-  if (downstream !== null) return `${contract} and all that is downstream`;
-  return incident === null ? object : silencedChecks(silence);
-}
-
-function SilenceBanner(silence: SilenceJson): Html {
-  const { id, contract, warehouse, downstream, startsAt, endsAt, by, reason } = silence;
-  const isActive = new Date(startsAt) <= usePageRequest().now;
-  const subject = subjectOf(silence);
-  const contracts = warehouse === null ? [contract, ...(downstream ?? [])] : "all";
-  return (
-    <Banner
-      tone="info"
-      icon={isActive ? "silence" : "clock"}
-      label={`Alerts ${subject === null ? "" : `on ${subject} `}${isActive ? "are" : "will be"} silenced`}
-      action={
-        <Action path={`silences/${id}/lift`} operation="unsilence" contracts={contracts}>
-          <button class="button small">{isActive ? "End silence" : "Cancel silence"}</button>
-        </Action>
-      }
-    >
-      {!isActive && (
-        <>
-          from <When at={startsAt} />{" "}
-        </>
-      )}
-      until <When at={endsAt} />, by {by}: {reason}
-    </Banner>
-  );
-}
-
-export function Silences({ silences }: { silences: readonly SilenceJson[] }): Html {
-  return (
-    <>
-      {silences.map((silence) => (
-        <SilenceBanner {...silence} />
-      ))}
-    </>
-  );
-}
-
-export function RunBanner({ request }: { request: RequestOutcome | undefined }): Html | null {
-  const { here } = usePageRequest();
-  if (!request) return null;
-  if (request.status === "pending") {
-    const again = (
-      <Link to={withQuery(here, { request: request.request })} class="button small">
-        Refresh
-      </Link>
-    );
-    return (
-      <Banner tone="info" icon="clock" label="A run has been requested." action={again}>
-        It hasn’t ended yet, so the results below are older.
-      </Banner>
-    );
-  }
-  const style = HEALTH_STYLES[request.status];
-  return (
-    <Banner {...style} label="The run has ended.">
-      The contract’s status: {style.label.toLowerCase()}.
-    </Banner>
-  );
+/** Says why the visitor gets fewer buttons than others do. */
+export function MissingButtons({ contract, operations }: MissingButtonsProps): Html | null {
+  const refusals = operations.flatMap((operation) => useRefusal({ operation, contracts: [contract] }) ?? []);
+  if (refusals.length === 0) return null;
+  const lead =
+    refusals.length === operations.length ? "You can only read this page." : "Some buttons are hidden.";
+  return <Refusal text={`${lead} ${refusals[0]} Whoever runs contractd can give you access.`} />;
 }

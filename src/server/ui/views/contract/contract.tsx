@@ -2,13 +2,15 @@ import type { AuditPage } from "../../../queries/audit-log.ts";
 import type { CheckPage } from "../../../queries/checks.ts";
 import type { ContractDetail } from "../../../queries/contract.ts";
 import type { RequestOutcome } from "../../../../store/run-requests.ts";
-import { RunBanner, RunNow, SilenceMenu, Silences } from "../../components/actions.tsx";
+import { MissingButtons, RunNow } from "../../components/actions.tsx";
+import { RunBanner } from "../../components/run-banner.tsx";
+import { SilenceContract, Silences } from "../../components/silences.tsx";
 import { Heading, Section, Link } from "../../components/blocks.tsx";
 import { IncidentTable } from "../../components/incident-table.tsx";
 import { Layout } from "../../components/layout.tsx";
 import { Badge, HEALTH_STYLES, styleOfResult, Banner } from "../../components/status.tsx";
 import { When } from "../../components/time.tsx";
-import { contractPath, incidentPath, withQuery } from "../../paths.ts";
+import { incidentPath, withQuery } from "../../paths.ts";
 import type { Html } from "../../page-request.ts";
 import { AuditLog } from "./audit-log.tsx";
 import { Checks, type ChecksQuery } from "./checks.tsx";
@@ -40,13 +42,7 @@ export function ContractView({ contract, checks, auditLog, query, request }: Pro
   const { contract: id, name, version, server, status, terms, incidents } = contract;
   const actions = (
     <>
-      <SilenceMenu
-        path={contractPath({ contract: id }, "/silence")}
-        contract={id}
-        warehouse={contract.warehouse}
-        server={server}
-        covers="It covers every check, also those that fail later."
-      />
+      <SilenceContract contract={id} server={server} warehouse={contract.warehouse} />
       <RunNow contract={id} server={server} />
     </>
   );
@@ -64,6 +60,7 @@ export function ContractView({ contract, checks, auditLog, query, request }: Pro
       >
         {terms.description}
       </Heading>
+      <MissingButtons contract={id} operations={["silence", "run"]} />
       <RunBanner request={request} />
       <Banners {...contract} />
       <TrackRecordCard {...contract} />

@@ -1,10 +1,12 @@
+import type { Operation } from "../../../access/authorize.ts";
 import type { CheckPage } from "../../../queries/checks.ts";
 import type { IncidentDetail } from "../../../queries/incident.ts";
 import type { RequestOutcome } from "../../../../store/run-requests.ts";
 import { Chart } from "../../chart/chart.tsx";
-import { Action, RunBanner, RunNow, SilenceMenu, Silences } from "../../components/actions.tsx";
+import { Acknowledge, MissingButtons, RunNow } from "../../components/actions.tsx";
+import { RunBanner } from "../../components/run-banner.tsx";
+import { SilenceIncident, Silences } from "../../components/silences.tsx";
 import { Facts, Heading, Panel, Section, separated, Link } from "../../components/blocks.tsx";
-import { Icon } from "../../components/icon.tsx";
 import { placeOf } from "../../components/incident-table.tsx";
 import { Layout } from "../../components/layout.tsx";
 import { Badge, styleOfIncident } from "../../components/status.tsx";
@@ -44,6 +46,9 @@ export function IncidentView({ incident, charts, request }: Props): Html {
         )}
         .
       </Heading>
+      {resolvedAt === null && (
+        <MissingButtons contract={incident.contract} operations={operationsOf(incident)} />
+      )}
       <RunBanner request={request} />
       <Silences silences={silences} />
       <div class="columns">
@@ -104,25 +109,17 @@ function kindOf({ kind, severity }: IncidentDetail): string {
   return kind === "risk" ? "SLA at risk" : "Can’t be checked";
 }
 
-function Actions({ id, kind, state, contract, server }: IncidentDetail): Html {
+function operationsOf({ kind, state }: IncidentDetail): Operation[] {
+  if (kind !== "violation") return ["run"];
+  return state === "open" ? ["acknowledge", "silence", "run"] : ["silence", "run"];
+}
+
+function Actions(incident: IncidentDetail): Html {
+  const { kind, state, contract, server } = incident;
   return (
     <>
-      {kind === "violation" && state === "open" && (
-        <Action path={`${incidentPath(id)}/ack`} operation="acknowledge" contracts={[contract]}>
-          <input name="note" maxlength={500} aria-label="Note" placeholder="Note (optional)" />{" "}
-          <button class="button primary">
-            <Icon name="seen" />
-            Acknowledge
-          </button>
-        </Action>
-      )}
-      {kind === "violation" && (
-        <SilenceMenu
-          path={`${incidentPath(id)}/silence`}
-          contract={contract}
-          covers="It covers only the checks that are failing now."
-        />
-      )}
+      {kind === "violation" && state === "open" && <Acknowledge {...incident} />}
+      {kind === "violation" && <SilenceIncident {...incident} />}
       <RunNow contract={contract} server={server} />
     </>
   );
