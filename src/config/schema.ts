@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CONTACT_FORMS, parseContact } from "../channels/contact.ts";
 import { parseBytes } from "../lib/text/byte-size.ts";
+import { didYouMean } from "../lib/text/suggest.ts";
 import { cronProblem, DEFAULT_SCHEDULE } from "../lib/time/cron.ts";
 import { parseDuration } from "../lib/time/duration.ts";
 import { SECONDS_PER_DAY } from "../lib/time/units.ts";
@@ -75,9 +76,18 @@ const budget = z.strictObject({
   shortestInterval: duration.optional().describe("Schedules that come round sooner are slowed to this."),
 });
 
+function unknownTypeMessage(type: unknown): string | undefined {
+  const names = WAREHOUSE_DESCRIPTORS.map(({ name }) => name);
+  if (typeof type !== "string" || didYouMean(type, names)) return undefined;
+  return `is an engine that contractd has no adapter for. It must be one of ${names.join(", ")}; a plugin adds an engine`;
+}
+
 /** The keys that every warehouse has. Its descriptor has the schema of the others. */
 export const commonWarehouseSchema = z.object({
-  type: z.enum(WAREHOUSE_DESCRIPTORS.map(({ name }) => name)),
+  type: z.enum(
+    WAREHOUSE_DESCRIPTORS.map(({ name }) => name),
+    { error: ({ input }) => unknownTypeMessage(input) },
+  ),
   concurrency: z
     .int()
     .min(1)

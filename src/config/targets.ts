@@ -4,7 +4,7 @@ import type { Contract, Server } from "../contract/model.ts";
 import { PlacementError } from "../contract/placement-error.ts";
 import { listOf } from "../lib/text/format.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
-import { engineNamed, serverFits } from "../warehouses/registry.ts";
+import { ENGINE_NAMES, engineNamed, engineOf, serverFits } from "../warehouses/registry.ts";
 import { resolveName } from "../warehouses/resolve-name.ts";
 import type { Config, ContractSource } from "./config.ts";
 
@@ -35,6 +35,14 @@ function choices(config: Config, names: readonly string[]): string {
   return `Name a server after the one to use. The choices are: ${described.join(", ")}.`;
 }
 
+/** Says so where no server's type is built in. Naming another warehouse would not help then. */
+function missingAdapter({ servers }: Contract): string {
+  if (servers.length === 0 || servers.some((server) => server.type === undefined || engineOf(server)))
+    return "";
+  const types = listOf([...new Set(servers.flatMap(({ type }) => type ?? []))]);
+  return ` contractd has no adapter for ${types}: it has them for ${listOf(ENGINE_NAMES)}, and another engine needs a warehouse with \`type: plugin\`.`;
+}
+
 function fallback(
   contract: Contract,
   config: Config,
@@ -47,7 +55,7 @@ function fallback(
     refuse(
       contract,
       server,
-      `None of its servers (${names}) is a configured warehouse. ${choices(config, allowed)}`,
+      `None of its servers (${names}) is a configured warehouse.${missingAdapter(contract)} ${choices(config, allowed)}`,
     );
   }
   const fitting = [...config.warehouses]
@@ -60,7 +68,9 @@ function fallback(
   return refuse(
     contract,
     server,
-    `${subject}, and ${reason}. ${choices(config, fitting.length > 1 ? fitting : allowed)}`,
+    fitting.length > 1
+      ? `${subject}, and ${reason}. ${choices(config, fitting)}`
+      : `${subject}, and ${reason}.${missingAdapter(contract)} ${choices(config, allowed)}`,
   );
 }
 

@@ -154,6 +154,10 @@ describe("a wrong setting is named with its line", () => {
     ["warehouses: { a: { type: plugin, module: m, concurrency: 0 } }", /concurrency must be at least 1/],
     ["http: { port: high }", /http.port must be a number/],
     ["http: { port: 70000 }", /http.port must be at most 65535/],
+    [
+      "warehouses:\n  a:\n    type: redshift",
+      /:3: warehouses.a.type is an engine that contractd has no adapter for.*plugin/,
+    ],
     ["samples: all", /samples must be one of none, public, unclassified/],
     ["defaults:\n  onChange: always", /:2: defaults.onChange must be true, false or { settle: 2m }/],
     [

@@ -50,6 +50,23 @@ test.each<[Server[], RegExp]>([
   expect(() => targets(servers)).toThrow(wanted);
 });
 
+test.each<[Server[], string]>([
+  [[{ name: "prod", type: "redshift" }], "redshift"],
+  [
+    [
+      { name: "a", type: "kafka" },
+      { name: "b", type: "s3" },
+    ],
+    "kafka and s3",
+  ],
+])("says that there is no adapter for %j", (servers, types) => {
+  const single = parseConfig("warehouses: { wh: { type: duckdb, path: a.duckdb } }", "c.yaml", {});
+  const contract = { file: "a.yaml", servers } as unknown as Contract;
+  expect(() => placementsOf(contract, single)).toThrow(
+    `no adapter for ${types}: it has them for postgres, duckdb`,
+  );
+});
+
 describe("allowlists", () => {
   const fenced = "/etc/all/team/orders.yaml";
 

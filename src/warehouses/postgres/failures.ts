@@ -1,6 +1,6 @@
 import pg from "pg";
 import { messageOf } from "../../lib/errors.ts";
-import { formatDuration } from "../../lib/text/format.ts";
+import { formatDuration, truncate } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { CommonSettings } from "../common-settings.ts";
 import { type FailureKind, LockError, MissingTableError, WarehouseError } from "../errors.ts";
@@ -24,9 +24,7 @@ const LOCK_CODES = new Set(["55P03", "40P01"]);
 /** On a connection that still works, these are about another one that the query made. */
 const REMOTE_CODES = /^(08|28|3D000|53300|57P)/;
 
-/** Each transaction begins by setting these, and every supported PostgreSQL has them. */
-const REFUSED_SETTING =
-  /^unrecognized configuration parameter "(standard_conforming_strings|jit|parallel_tuple_cost|row_security|lock_timeout|idle_in_transaction_session_timeout)"/;
+const OLDEST_SUPPORTED = 13;
 
 /** For a failure before the statement was sent, which stops every contract on the warehouse. */
 export function classifyConnectionFailure(error: unknown, warehouse: string): WarehouseError {
@@ -39,17 +37,22 @@ export function classifyConnectionFailure(error: unknown, warehouse: string): Wa
       `Could not connect to ${warehouse}: ${text}. Check its url, and that it is up.`,
     );
   }
-  if (REFUSED_SETTING.test(text)) {
-    return new WarehouseError(
-      "unreachable",
-      `${warehouse} said: ${text}. It speaks PostgreSQL's protocol but lacks its settings, as Amazon Redshift does. ` +
-        "`type: postgres` needs PostgreSQL itself; another engine needs a plug-in.",
-    );
-  }
   if (error.code === "42501")
     return new WarehouseError("credentials", `${warehouse} said: ${text}. Grant the role CONNECT on it.`);
   const kind = error.code?.startsWith("28") ? "credentials" : "unreachable";
   return new WarehouseError(kind, `${warehouse} said: ${text}.${adviceFor(kind, text)}`);
+}
+
+/** Where `version()` shows that a server speaks PostgreSQL's protocol, but is no PostgreSQL that can be checked. */
+export function unsupportedServer(version: string, warehouse: string): WarehouseError | undefined {
+  const major = Number(/^PostgreSQL (\d+)/.exec(version)?.[1]);
+  if (major >= OLDEST_SUPPORTED) return undefined;
+  // Redshift calls itself PostgreSQL 8.0.2, and ends with its own name.
+  const actual = version.includes("Redshift")
+    ? "Amazon Redshift"
+    : truncate(version.split(" ", 2).join(" "), 60);
+  const message = `${warehouse} is ${actual}, which contractd has no adapter for. \`type: postgres\` needs PostgreSQL ${OLDEST_SUPPORTED} or later, and another engine needs a plug-in.`;
+  return new WarehouseError("unreachable", message);
 }
 
 /** For a statement that failed on a connection that still works. It is never an outage. */

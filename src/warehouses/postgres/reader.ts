@@ -13,6 +13,7 @@ import {
   connectionLost,
   gaveWay,
   timedOut,
+  unsupportedServer,
 } from "./failures.ts";
 import type { PostgresSettings } from "./settings.ts";
 import { beginSql } from "./transaction.ts";
@@ -112,7 +113,9 @@ export class Reader {
     onStart: (pid: number) => Backend,
   ): Promise<{ result: QueryValue[][] | WarehouseError; isRolledBack: boolean }> {
     const planning = keepsPlan ? { plan_cache_mode: "force_generic_plan" } : plannerSettingsFor(sql);
-    const begun: unknown = await client.query(beginSql(this.#settings, { ...planning, ...settings }));
+    const begun: unknown = await client
+      .query(beginSql(this.#settings, { ...planning, ...settings }))
+      .catch((error: unknown) => this.#explainRefusal(client, error));
     signal?.throwIfAborted();
     const pid = Number((begun as pg.QueryResult<{ pid: number }>[])[1]?.rows[0]?.pid);
     const backend = onStart(pid);
@@ -136,6 +139,16 @@ export class Reader {
     // A SQLSTATE doesn't say whose connection failed: it may be that of a foreign table. The rollback does.
     const classify = isRolledBack ? classifyQueryFailure : connectionLost;
     return { result: classify(reply.reason, this.#settings), isRolledBack };
+  }
+
+  /** A server that refuses the transaction's settings may be another engine, and its own error would not say so. */
+  async #explainRefusal(client: pg.PoolClient, error: unknown): Promise<never> {
+    const reply = await client
+      .query("ROLLBACK")
+      .then(() => client.query<{ version: string }>("SELECT version() AS version"))
+      .catch(ignore);
+    const version = reply?.rows[0]?.version;
+    throw (version && unsupportedServer(version, this.#settings.name)) || error;
   }
 
   /** Stops waiting for `work` when the run is cancelled, the server doesn't respond, or it sends too much. */
