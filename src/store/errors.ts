@@ -25,8 +25,12 @@ const OUTAGE_CODE = /^(E(CONN\w+|TIMEDOUT|PIPE|NOTFOUND|AI_AGAIN|\w+UNREACH)|08.
 // pg and knex give these no code.
 const OUTAGE_TEXT = /Connection terminated|not queryable|timeout expired|Timeout acquiring a connection/;
 
+// PgBouncer gives every refusal the code of a protocol violation, so only its words show that a setting is wrong.
+const WRONG_SETTING = /authentication failed|does not exist|no such (database|user)/;
+
 export function isStoreOutage(error: unknown): boolean {
   if (error instanceof StoreOutageError) return true;
+  if (WRONG_SETTING.test(messageOf(error))) return false;
   return OUTAGE_CODE.test(sqlStateOf(error)) || OUTAGE_TEXT.test(messageOf(error));
 }
 

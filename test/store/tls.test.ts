@@ -44,7 +44,7 @@ it.each([
   ["sslrootcert=system&sslmode=verify-full", /self-signed/, false],
   ["sslmode=require&sslrootcert=system", /needs sslmode=verify-full/, false],
   ["sslmode=verify-full&sslrootcert=gone.pem", /gone.pem/, false],
-  ["sslmode=disable", /no encryption/, false],
+  ["sslmode=disable", /no encryption|SSL off/, false],
 ])("reads ?%s alike for the store and for a warehouse", async (parameters, expected, warns) => {
   const url = `${server.url}?${parameters.replace("CA", CA)}`;
   for (const open of [openWarehouse, (store: string) => openStore({ store, stateDir: "" })]) {

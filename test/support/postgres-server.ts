@@ -1,19 +1,11 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import {
-  appendFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { freePort } from "./free-port.ts";
-import { findProgram, IS_ROOT, TOOLS_DIR } from "./programs.ts";
+import { findProgram } from "./programs.ts";
 import { giveToServerUser, SERVER_USER, startServer, type ServerProcess } from "./server-process.ts";
 import { tempDir } from "./temp-dir.ts";
 
@@ -50,6 +42,7 @@ const SETTINGS = {
   // Neither UTC nor the tests' zone, so that any dependence on the session's zone shows.
   timezone: "America/Los_Angeles",
   max_connections: 400,
+  password_encryption: "scram-sha-256",
   fsync: "off",
   full_page_writes: "off",
 };
@@ -78,21 +71,19 @@ export async function createDatabase(serverUrl: string): Promise<Database> {
   return databaseAt(new URL(`/${name}`, serverUrl).href);
 }
 
-function isOpenToOthers(dir: string): boolean {
-  return (statSync(dir).mode & 0o001) !== 0 && (dirname(dir) === dir || isOpenToOthers(dirname(dir)));
-}
-
+/** Of the major version in TEST_POSTGRES_VERSION, else of the machine's own PostgreSQL. */
 export async function findBinDir(): Promise<string> {
+  const version = process.env.TEST_POSTGRES_VERSION;
   const versions = () => (existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : []);
   const initdb = await findProgram({
     command: "initdb",
     dirs: () =>
       versions()
-        .map((version) => join(DEBIAN_VERSIONS, version, "bin"))
+        .map((major) => join(DEBIAN_VERSIONS, major, "bin"))
         .toReversed(),
-    // The user that the server runs as can't get into a checkout in root's home.
-    conda: !IS_ROOT || isOpenToOthers(dirname(TOOLS_DIR)) ? "postgresql" : undefined,
-    debian: ["postgresql"],
+    conda: "postgresql",
+    version,
+    debian: version ? undefined : ["postgresql"],
   });
   return dirname(realpathSync(initdb));
 }

@@ -60,4 +60,6 @@ export async function changeCounted(database: Pick<Database, "query">, statement
   await until(
     async () => (await database.query("SELECT FROM pg_stat_activity WHERE pid = $1", [pid])).length === 0,
   );
+  // Before version 15 a collector passes the counters on, in a file that may be half a second old.
+  await database.query("SELECT pg_sleep(0.6) WHERE current_setting('server_version_num')::int < 150000");
 }

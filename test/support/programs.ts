@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { messageOf } from "../../src/lib/errors.ts";
@@ -12,21 +12,37 @@ export interface Program {
   readonly dirs?: () => string[];
   /** Its package on conda-forge. */
   readonly conda?: string;
+  /** The version that conda-forge must give. A program of that name on the machine is then not used. */
+  readonly version?: string;
   /** Its packages in Debian, which only root can install. */
   readonly debian?: readonly string[];
 }
 
-export const TOOLS_DIR = fileURLToPath(new URL("../../.tools", import.meta.url));
+function isOpenToOthers(dir: string): boolean {
+  return (statSync(dir).mode & 0o001) !== 0 && (dirname(dir) === dir || isOpenToOthers(dirname(dir)));
+}
+
 export const IS_ROOT = process.getuid?.() === 0;
+const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+/** Under root, servers run as another user, who can't get into a checkout in root's home. */
+const TOOLS_DIR =
+  IS_ROOT && !isOpenToOthers(CHECKOUT) ? "/var/cache/contractd-tests" : join(CHECKOUT, ".tools");
 /** Starts the message of the error that leaves a test out, rather than failing it. */
 export const MISSING_PROGRAM = "Missing program:";
 
 const INSTALL_TIMEOUT = 900_000;
 
-function locate({ command, dirs, conda }: Pick<Program, "command" | "dirs" | "conda">): string | undefined {
-  const onMachine = [...(dirs?.() ?? []), ...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"];
+function prefixOf({ conda, version }: Program): string {
+  return join(TOOLS_DIR, version ? `${conda}-${version}` : `${conda}`);
+}
+
+function locate(program: Program): string | undefined {
+  const { command, dirs, conda, version } = program;
+  const onMachine = version
+    ? []
+    : [...(dirs?.() ?? []), ...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"];
   const installed =
-    conda && existsSync(join(TOOLS_DIR, conda, ".complete")) ? [join(TOOLS_DIR, conda, "bin")] : [];
+    conda && existsSync(join(prefixOf(program), ".complete")) ? [join(prefixOf(program), "bin")] : [];
   return [...onMachine, ...installed].map((dir) => join(dir, command)).find((path) => existsSync(path));
 }
 
@@ -35,12 +51,22 @@ async function run(command: string, ...args: string[]): Promise<void> {
   await promisify(execFile)(command, args, { env, timeout: INSTALL_TIMEOUT, maxBuffer: 2 ** 26 });
 }
 
-async function installFromConda({ conda }: Program): Promise<void> {
+async function installFromConda(program: Program): Promise<void> {
+  const { conda, version } = program;
   if (!conda) throw new Error("conda-forge has no build that can be used here");
   if (!locate({ command: "micromamba" })) throw new Error("micromamba is not on PATH");
-  const prefix = join(TOOLS_DIR, conda);
+  const prefix = prefixOf(program);
   rmSync(prefix, { recursive: true, force: true });
-  await run("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", conda);
+  await run(
+    "micromamba",
+    "create",
+    "--yes",
+    "--prefix",
+    prefix,
+    "--channel",
+    "conda-forge",
+    version ? `${conda}=${version}` : conda,
+  );
   writeFileSync(join(prefix, ".complete"), "");
 }
 

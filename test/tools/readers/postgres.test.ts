@@ -9,22 +9,29 @@ import { parseContract } from "../../../src/contract/parse.ts";
 import { checkContracts } from "../../../src/tools/check/check-contracts.ts";
 import { listReaders } from "../../../src/tools/readers/list-readers.ts";
 import { runCli } from "../../support/cli.ts";
-import { newDatabase, startPostgres } from "../../support/postgres.ts";
+import { majorVersionOf, newDatabase, startPostgres } from "../../support/postgres.ts";
 import { tempDir } from "../../support/temp-dir.ts";
 import { ordersText } from "./support.ts";
 
 const postgres = await startPostgres({ settings: { shared_preload_libraries: "pg_stat_statements" } });
 afterAll(() => postgres.stop());
 await postgres.query(`
-  CREATE ROLE monitor LOGIN IN ROLE pg_read_all_stats, pg_read_all_data; CREATE ROLE blind LOGIN IN ROLE pg_read_all_data;
-  CREATE ROLE daemon LOGIN IN ROLE pg_read_all_data; CREATE ROLE loader IN ROLE pg_read_all_data, pg_write_all_data;
-  CREATE ROLE finance IN ROLE pg_read_all_data; CREATE ROLE churn IN ROLE pg_read_all_data; CREATE ROLE tester`);
+  CREATE ROLE reading; CREATE ROLE writing;
+  CREATE ROLE monitor LOGIN IN ROLE pg_read_all_stats, reading; CREATE ROLE blind LOGIN IN ROLE reading;
+  CREATE ROLE daemon LOGIN IN ROLE reading; CREATE ROLE loader IN ROLE reading, writing;
+  CREATE ROLE finance IN ROLE reading; CREATE ROLE churn IN ROLE reading; CREATE ROLE tester`);
+
+/** Before version 14 the log is never known to be whole, and the report says so. */
+const ALWAYS =
+  (await majorVersionOf(postgres)) < 14 ? [expect.stringContaining("does not say when it was reset")] : [];
+const complete = ALWAYS.length === 0;
 
 const ORDERS = "CREATE TABLE orders (id int, amount int, note text, spare text, extra int)";
 
 async function site(sql: string, contract: Parameters<typeof ordersText>[0] = {}, table = ORDERS) {
   const database = await postgres.newDatabase();
-  await database.query(`CREATE EXTENSION pg_stat_statements; ${table}`);
+  await database.query(`CREATE EXTENSION pg_stat_statements; ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO reading;
+    ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO reading; ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO writing; ${table}`);
   await database.query(sql);
   const file = join(tempDir(), "orders.yaml");
   writeFileSync(file, ordersText(contract));
@@ -67,11 +74,11 @@ it("finds views and roles, who is not registered, who exceeds their uses and wha
     },
   ]);
   expect(report.tables).toMatchObject([
-    { complete: true, gaps: [], unread: [{ column: "spare", consumers: [] }] },
+    { complete, gaps: ALWAYS, unread: [{ column: "spare", consumers: [] }] },
   ]);
   const text = readersText(report);
   expect(text).toContain("reporting reads id outside its uses, as finance.");
-  expect(text).toContain("Nobody reads spare, which the producer is free to change.");
+  expect(text.includes("Nobody reads spare, which the producer is free to change.")).toBe(complete);
 
   const pasted = parse(text.slice(text.indexOf("  - {")));
   expect(pasted).toContainEqual({ name: "churn", identities: ["churn"], uses: ["orders.id", "orders.note"] });
@@ -91,14 +98,14 @@ it("leaves out contractd's own statements under any role, and says when its role
   const schema = [{ name: "orders", quality, properties: [{ name: "id", required: true, unique: true }] }];
   const { list, as, database } = await site("INSERT INTO orders VALUES (NULL)", { more: { schema } });
   for (const role of ["monitor", "daemon"]) await checkContracts({ ...as(role), samples: true });
-  expect(await list()).toMatchObject({ readers: [], tables: [{ complete: true }] });
+  expect(await list()).toMatchObject({ readers: [], tables: [{ complete }] });
 
   await database.query("SET ROLE daemon; SELECT id FROM orders; SET ROLE monitor; SELECT note FROM orders");
   const report = await list();
   expect(columnsOf(report)).toEqual({ daemon: "id" });
   expect(report.tables[0]).toMatchObject({
     complete: false,
-    gaps: [expect.stringContaining("contractd's own role")],
+    gaps: [...ALWAYS, expect.stringContaining("contractd's own role")],
   });
 });
 
@@ -110,13 +117,14 @@ it("tells tables of one name apart, and says when it has to guess", async () => 
      SET ROLE tester; SET search_path = staging; SELECT note FROM orders`,
   );
   const certain = await list();
-  expect([columnsOf(certain), certain.tables[0]!.complete]).toEqual([{ churn: "id" }, true]);
+  expect([columnsOf(certain), certain.tables[0]!.complete]).toEqual([{ churn: "id" }, complete]);
 
   await database.query(`ALTER ROLE loader IN DATABASE ${new URL(database.url).pathname.slice(1)} SET search_path = staging, public;
     SET ROLE finance; SELECT note FROM orders; SET ROLE loader; SET search_path = staging; SELECT spare FROM orders`);
   const guessed = await list();
   expect(columnsOf(guessed)).toEqual({ churn: "id", finance: "note" });
   expect(guessed.tables[0]!.gaps).toEqual([
+    ...ALWAYS,
     expect.stringMatching(/2 statements, by finance and loader.*no schema/),
   ]);
 });
@@ -145,6 +153,7 @@ it("says what it could not see", async () => {
   expect((await list()).tables[0]).toMatchObject({
     complete: false,
     gaps: [
+      ...ALWAYS,
       expect.stringMatching(/by churn\) could not be parsed/),
       expect.stringMatching(/\(total\) may read it/),
     ],

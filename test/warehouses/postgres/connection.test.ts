@@ -131,7 +131,7 @@ describe("a server that demands TLS, and its standby", () => {
       settings: { ssl: "on" },
       files: { "server.key": key, "server.crt": cert, "pg_hba.conf": hba },
     });
-    await server.query(`${TABLE} CREATE ROLE reader LOGIN PASSWORD 'right' IN ROLE pg_read_all_data`);
+    await server.query(`${TABLE} CREATE ROLE reader LOGIN PASSWORD 'right'; GRANT SELECT ON t TO reader`);
     return () => server.stop();
   });
 

@@ -1,6 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { deferringOnLock } from "../../../src/checks/run/session.ts";
@@ -9,11 +7,9 @@ import { beginSql } from "../../../src/warehouses/postgres/transaction.ts";
 import { tableOf } from "../../support/contract.ts";
 import { freePort } from "../../support/free-port.ts";
 import { hanging, hold } from "../../support/hold.ts";
+import { behindPgBouncer } from "../../support/pgbouncer.ts";
 import { warehouseOn, warehouseWith } from "../../support/postgres-warehouse.ts";
-import { type Database, databaseAt } from "../../support/postgres.ts";
-import { findProgram } from "../../support/programs.ts";
-import { giveToServerUser, startServer } from "../../support/server-process.ts";
-import { tempDir } from "../../support/temp-dir.ts";
+import { type Database, databaseAt, majorVersionOf } from "../../support/postgres.ts";
 import { until } from "../../support/until.ts";
 
 const TABLE = "CREATE TABLE t AS SELECT 1 AS a;";
@@ -34,23 +30,7 @@ async function sessionOn({ url }: Database) {
   return client;
 }
 
-/** The URL of a PgBouncer in transaction mode. */
-async function pooled(url: string) {
-  const [dir, port, direct] = [giveToServerUser(tempDir()), await freePort(), new URL(url)];
-  const ini = `[databases]\n* = host=127.0.0.1 port=${direct.port} user=${direct.username}
-[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction`;
-  writeFileSync(join(dir, "pooler.ini"), ini);
-  const through = url.replace(`:${direct.port}`, `:${port}`);
-  const server = await startServer({
-    command: await findProgram({ command: "pgbouncer", debian: ["pgbouncer"] }),
-    args: ["pooler.ini"],
-    cwd: dir,
-    logFile: join(dir, "log"),
-    probe: () => databaseAt(through).query("SELECT"),
-  });
-  onTestFinished(() => server.stop("SIGKILL"));
-  return through;
-}
+const pooled = async (url: string) => (await behindPgBouncer(databaseAt(url))).url;
 
 describe("a check that blocks another session", () => {
   it.each([
@@ -146,6 +126,8 @@ it("has the server free the locks of a client that is frozen, reads nothing more
   for (const client of [idle, full, gone]) await client.query(`${begin}; SELECT FROM t`);
   full.connection.stream.pause();
   full.query("SELECT repeat('x', 1000) FROM generate_series(1, 100000)").catch(() => undefined);
+  // Version 13 does not notice that a client is gone, and only the timeout stops its query.
+  if ((await majorVersionOf(site)) < 14) await gone.query("SET LOCAL statement_timeout = '10s'");
   gone.query("SELECT pg_sleep(600)").catch(() => undefined);
   await until(async () => (await backendsIn(site, "wait_event IN ('ClientWrite', 'PgSleep')")).length === 2);
   gone.connection.stream.destroy();

@@ -5,7 +5,7 @@ import type { CheckState } from "../../../src/checks/result.ts";
 import { own, tableOf } from "../../support/contract.ts";
 import { connectLoader, interrupted, LAYOUTS, playInterleavings } from "../../support/interleavings.ts";
 import { lagging, warehouseOn } from "../../support/postgres-warehouse.ts";
-import { databaseAt, type PostgresServer, startPostgres } from "../../support/postgres.ts";
+import { databaseAt, type PostgresServer, skipWithoutIcu, startPostgres } from "../../support/postgres.ts";
 import { findBinDir } from "../../support/postgres-server.ts";
 import { SERVER_USER } from "../../support/server-process.ts";
 import { monitorOf } from "../../support/shortcuts.ts";
@@ -280,7 +280,7 @@ describe("on a large table", () => {
     expect(await run()).toBe("pass scan 1");
   });
 
-  it.each([
+  it.for([
     ["text", "'key ' || n"],
     ["varchar(40) COLLATE anycase", "CASE WHEN load = 0 THEN 'key ' ELSE 'KEY ' END || n"],
     ["smallint", "n"],
@@ -289,11 +289,13 @@ describe("on a large table", () => {
     ["jsonb", "to_jsonb(n)"],
     ["char(12)", "n || repeat(' ', load)"],
     ["float8", "(n - 30000)::float8 * CASE WHEN load = 1 AND n = 30000 THEN -1 ELSE 1 END"],
-  ])("finds each new key of %s that repeats another", async (type, key) => {
+  ])("finds each new key of %s that repeats another", async ([type, key], { skip }) => {
+    const collation = type.includes("anycase") ? ANY_CASE : "";
+    await skipWithoutIcu({ skip }, collation);
     const insert = (load: number, from: number, to: number) =>
       `INSERT INTO t SELECT ${key}, n % 7 FROM generate_series(${from}, ${to}) AS n, (VALUES (${load})) AS loads (load)`;
     const { monitor, loader } = await monitored(
-      `${type.includes("anycase") ? ANY_CASE : ""}; CREATE TABLE t (id ${type}, n int); ${insert(0, 1, 30_000)}`,
+      `${collation}; CREATE TABLE t (id ${type}, n int); ${insert(0, 1, 30_000)}`,
     );
     const contract = tableOf(["name: id, unique: true", "name: n"], {
       object: "quality: [{ metric: duplicateValues, arguments: { properties: [id, n] }, mustBe: 0 }]",

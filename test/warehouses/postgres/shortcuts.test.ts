@@ -4,6 +4,7 @@ import { checksOf } from "../../../src/checks/derive/checks-of.ts";
 import { explain } from "../../../src/checks/run/explain.ts";
 import { contractFrom, NOON, own, tableOf } from "../../support/contract.ts";
 import { warehouseWith } from "../../support/postgres-warehouse.ts";
+import { skipWithoutIcu } from "../../support/postgres.ts";
 import { plain } from "../../support/shortcuts.ts";
 
 const KEYED = tableOf(["name: k, required: true, unique: true, relationships: [{ to: p.id }]"], {
@@ -27,7 +28,7 @@ it("reads no row where constraints answer every check", async () => {
 describe("a constraint proves nothing where it is", () => {
   const TWICE = "INSERT INTO t (k) VALUES ('a'), ('a')";
   const ORPHAN = "INSERT INTO t VALUES ('b')";
-  it.each([
+  it.for([
     [
       "partial",
       "duplicateValues",
@@ -75,18 +76,20 @@ describe("a constraint proves nothing where it is", () => {
       "foreignKey",
       `CREATE TABLE q (id text PRIMARY KEY); INSERT INTO q VALUES ('b'); CREATE TABLE t (k text REFERENCES q); ${ORPHAN}`,
     ],
-  ])("%s", async (_, metric, sql) => {
+  ])("%s", async ([, metric, sql], { skip }) => {
+    await skipWithoutIcu({ skip }, sql);
     const run = await (await warehouseWith(PARENT + sql, TRUSTING)).check(KEYED);
     expect(run.result(metric)).toMatchObject({ status: "fail", value: 1, method: "scan" });
   });
 
-  it.each([
+  it.for([
     ["deferrable", "CREATE TABLE t (k text UNIQUE DEFERRABLE)"],
     [
       "from another version of its collation",
       "CREATE COLLATION old (provider = icu, locale = 'en', version = '1'); CREATE TABLE t (k text COLLATE old UNIQUE)",
     ],
-  ])("%s", async (_, sql) => {
+  ])("%s", async ([, sql], { skip }) => {
+    await skipWithoutIcu({ skip }, sql);
     const run = await (await warehouseWith(PARENT + sql)).check(KEYED);
     expect(run.result("duplicateValues").method).toBe("scan");
   });

@@ -1,0 +1,3 @@
+import { describeVersion } from "./suite.ts";
+
+await describeVersion("18");
