@@ -12,6 +12,7 @@ export type {
 } from "./warehouses/parts.ts";
 
 export { loadContracts, type ContractFile } from "./contract/load.ts";
+export type { ContractVariables } from "./contract/variables.ts";
 export type { Contract, Property, SchemaObject, Server } from "./contract/model.ts";
 
 export { checkContracts, type CheckOptions } from "./tools/check/check-contracts.ts";

@@ -23,6 +23,7 @@ import { searchIn } from "../tools/readers/list-readers.ts";
 import type { Warehouse } from "../warehouses/adapter.ts";
 import { engineNamed } from "../warehouses/registry.ts";
 import { callStore } from "./store-api.ts";
+import type { VariableOptions } from "../config/contract-variables.ts";
 
 /** The daemon discovers readers daily, so older ones mean that it has stopped doing so. */
 const MAX_AGE_MS = 2 * DAY;
@@ -30,7 +31,7 @@ const MAX_AGE_MS = 2 * DAY;
 /** To connect, and for each query. */
 const BRIEF_TIMEOUT_SECONDS = 5;
 
-interface ConfiguredSearch {
+interface ConfiguredSearch extends Pick<VariableOptions, "variables"> {
   readonly now: Date;
   /** Whether the user gave `--readers`. */
   readonly isRequested?: boolean;
@@ -60,13 +61,14 @@ export async function findDependentsAt(
 export async function findConfiguredDependents(
   file: string | undefined,
   changed: readonly Contract[],
-  { now, isRequested, signal }: ConfiguredSearch,
+  { now, isRequested, variables, signal }: ConfiguredSearch,
 ): Promise<FoundDependents> {
   const notes: string[] = [];
   const noting = <T>(what: string, work: Promise<T>): Promise<T | undefined> =>
     work.catch((error: unknown) => void notes.push(`${what}: ${messageOf(error)}`));
 
-  const whole = await (isRequested ? loadConfig(file) : noting("No warehouse was asked", loadConfig(file)));
+  const loading = loadConfig(file, "all", variables);
+  const whole = await (isRequested ? loading : noting("No warehouse was asked", loading));
   const config = whole ?? (await loadConfig(file, "store").catch(() => undefined));
   if (!config) return { ...NO_DEPENDENTS, notes };
   const isDiscovering = [...config.warehouses.values()].some(({ discoverReaders }) => discoverReaders);
@@ -119,8 +121,11 @@ function outOfDateNote({ contract, discoveredAt }: StoredReaders): string {
   return `The stored readers of ${contract} may be out of date. The last discovery was at ${formatInstant(new Date(discoveredAt))}.`;
 }
 
-async function loadMonitored({ contracts }: Config): Promise<Contract[]> {
-  const files = await loadContracts(contracts.map(({ path }) => path));
+async function loadMonitored({ contracts, variables }: Config): Promise<Contract[]> {
+  const files = await loadContracts(
+    contracts.map(({ path }) => path),
+    variables,
+  );
   return files.flatMap(({ contract }) => (contract && isMonitored(contract) ? contract : []));
 }
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { VARIABLE_NAME } from "../contract/variables.ts";
 import { encodingProblem } from "../lib/text/encoding.ts";
 import { parseDuration } from "../lib/time/duration.ts";
 import { parseInstant } from "../lib/time/iso.ts";
@@ -14,6 +15,24 @@ export function configOption(): Option {
   return new Option(
     "--config <file>",
     "the configuration (default: $CONTRACTD_CONFIG, else config/contractd.yaml)",
+  );
+}
+
+class VariablesOption extends Option {
+  override attributeName(): string {
+    return "variables";
+  }
+}
+
+/** Gives `variables`, as `VariableOptions` has them. */
+export function varOption(): Option {
+  const description = "a value for ${NAME} in contracts, over the configuration's variables; repeatable";
+  return new VariablesOption("--var <name=value>", description).argParser(
+    (text, earlier: Readonly<Record<string, string>> | undefined) => {
+      const [, name = "", value = ""] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+      if (!VARIABLE_NAME.test(name)) throw new InvalidArgumentError("Write it as LAYER=marts.");
+      return { ...earlier, [name]: value };
+    },
   );
 }
 

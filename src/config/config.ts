@@ -9,6 +9,8 @@ import type { SecretRotation } from "./rotation.ts";
 /** The configuration, with variables replaced, defaults filled in, paths absolute and durations in seconds. */
 export interface Config extends ChannelSettings {
   readonly contracts: readonly ContractSource[];
+  /** For the `${NAME}` references of contracts. */
+  readonly variables: ReadonlyMap<string, string>;
   /** A PostgreSQL URL. Without one, the store is embedded in `stateDir`. */
   readonly store?: string;
   readonly stateDir: string;

@@ -1,11 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { messageOf, UserError } from "../lib/errors.ts";
+import { UserError } from "../lib/errors.ts";
 import { decodeUnicode } from "../lib/text/encoding.ts";
 import { secretsIn } from "../lib/text/redact.ts";
 import { channelSecrets, resolveChannels } from "./channels.ts";
 import type { Config, HttpSettings } from "./config.ts";
+import type { VariableOptions } from "./contract-variables.ts";
 import { type ConfigDocument, readDocument } from "./document.ts";
+import { DEFAULT_FILE, namedConfigFile, unreadableConfig } from "./file.ts";
 import { configError } from "./problem.ts";
 import { checkReferences } from "./references.ts";
 import { SecretRotation, type Snapshot } from "./rotation.ts";
@@ -14,8 +16,6 @@ import { isMapping, SettingsParser } from "./validate.ts";
 import type { Environment } from "./variables.ts";
 import { readWarehouses } from "./warehouses.ts";
 import { weeklyDigestOf } from "./weekly-digest.ts";
-
-export const DEFAULT_FILE = "config/contractd.yaml";
 
 const STORE_KEYS = ["store", "stateDir"];
 
@@ -51,15 +51,21 @@ export function parseConfig(
   file: string,
   env: Environment,
   part: "all" | "store" = "all",
+  variables: VariableOptions["variables"] = {},
 ): Config {
   const baseDir = dirname(resolve(file));
   return new SecretRotation((read) => {
     const whole = readDocument(text, file, { env, readFile: (path) => read(resolve(baseDir, path)) });
-    return parseSnapshot(part === "store" ? withStoreOnly(whole) : whole, file, baseDir);
+    return parseSnapshot(part === "store" ? withStoreOnly(whole) : whole, file, baseDir, variables);
   }).config;
 }
 
-function parseSnapshot(document: ConfigDocument, file: string, baseDir: string): Snapshot {
+function parseSnapshot(
+  document: ConfigDocument,
+  file: string,
+  baseDir: string,
+  variables: VariableOptions["variables"],
+): Snapshot {
   const parser = new SettingsParser(document);
   const settings = parser.parse(fileSchema, document.values);
   const warehouses = readWarehouses(document.values, baseDir, parser);
@@ -72,6 +78,7 @@ function parseSnapshot(document: ConfigDocument, file: string, baseDir: string):
     contracts: settings.contracts.map((source) => ({ ...source, path: resolve(baseDir, source.path) })),
     stateDir: resolve(baseDir, settings.stateDir),
     warehouses,
+    variables: new Map(Object.entries({ ...settings.variables, ...variables })),
     ...resolveChannels(settings),
     heartbeat: heartbeat?.url === undefined ? undefined : { url: heartbeat.url },
     http: httpOf(settings.http),
@@ -81,19 +88,22 @@ function parseSnapshot(document: ConfigDocument, file: string, baseDir: string):
 }
 
 async function readText(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    const reason = error.code === "ENOENT" ? "does not exist" : `can't be read (${messageOf(error)})`;
-    throw new UserError(`The configuration ${file} ${reason}. Name one with --config or CONTRACTD_CONFIG.`);
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw unreadableConfig(file, error);
   });
   return decodeUnicode(bytes, file);
 }
 
-/** Reads the file that is named, else the one in `CONTRACTD_CONFIG`, else `config/contractd.yaml`. */
-export async function loadConfig(named?: string, part: "all" | "store" = "all"): Promise<Config> {
-  const file = named ?? (process.env.CONTRACTD_CONFIG || DEFAULT_FILE);
+/** Reads the file that is named, else the one in `CONTRACTD_CONFIG`, else `config/contractd.yaml`. `variables` win over its own. */
+export async function loadConfig(
+  named?: string,
+  part: "all" | "store" = "all",
+  variables?: VariableOptions["variables"],
+): Promise<Config> {
+  const file = namedConfigFile(named) ?? DEFAULT_FILE;
   const text = await readText(file);
   // A failed template leaves an empty file, and the defaults would then quietly start a new history.
   if (text.trim() === "")
     throw new UserError(`The configuration ${file} is empty. It needs at least a warehouse.`);
-  return parseConfig(text, file, process.env, part);
+  return parseConfig(text, file, process.env, part, variables);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CONTACT_FORMS, parseContact } from "../channels/contact.ts";
+import { VARIABLE_NAME } from "../contract/variables.ts";
 import { parseBytes } from "../lib/text/byte-size.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { cronProblem, DEFAULT_SCHEDULE } from "../lib/time/cron.ts";
@@ -110,6 +111,13 @@ export const fileSchema = z.strictObject({
     .refine((sources) => sources.length > 0, "must name a file or a folder")
     .default([{ path: "contracts" }])
     .describe("Contract files and folders, from this file's folder."),
+  variables: z
+    .record(z.string().regex(VARIABLE_NAME), z.string(), {
+      error: ({ code }) =>
+        code === "invalid_key" ? "is not a variable's name. Use letters, digits and _" : undefined,
+    })
+    .optional()
+    .describe("The values of ${NAME} in contracts. They are stored and shown, so put no secret here."),
   store: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user@host/database, or be left out")

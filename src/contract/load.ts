@@ -5,6 +5,7 @@ import type { Contract } from "./model.ts";
 import { parseContract, type ParsedContract } from "./parse.ts";
 import { inFileOrder } from "./problems.ts";
 import { type FileText, readDefaultsText, readFileText } from "./read-text.ts";
+import { type ContractVariables, NO_VARIABLES } from "./variables.ts";
 
 export interface ContractFile extends ParsedContract {
   readonly file: string;
@@ -17,47 +18,59 @@ export function contractFileOf(
   file: string,
   text: FileText,
   defaults: readonly DefaultsFile[],
+  variables: ContractVariables,
 ): ContractFile {
-  if (typeof text === "string") return { file, text, ...parseContract(text, file, defaults) };
+  if (typeof text === "string") return { file, text, ...parseContract(text, file, defaults, variables) };
   const { line, message } = text;
   return { file, text: "", contract: undefined, problems: [{ level: "error", line, message }] };
 }
 
-/** A text from which `parseContract` gives the same contract, without any other file. */
-export function standaloneTextOf({ text, merged }: ContractFile): string {
-  return merged?.text ?? text;
+/** A text from which `parseContract` gives the same contract, without any other file or any variable. */
+export function standaloneTextOf({ text, standaloneText }: ContractFile): string {
+  return standaloneText ?? text;
 }
 
 /** Returns a function that gives the defaults which apply, of those that were found. It reads each file once. */
 export function defaultsReader(
+  variables: ContractVariables,
   read: (file: string) => Promise<FileText> = readDefaultsText,
 ): (found: Pick<FoundFile, "defaults">) => Promise<DefaultsFile[]> {
   const known = new Map<string, Promise<DefaultsFile>>();
   const readOnce = (file: string): Promise<DefaultsFile> => {
-    const parsed = known.get(file) ?? read(file).then((text) => parseDefaults(text, file));
+    const parsed = known.get(file) ?? read(file).then((text) => parseDefaults(text, file, variables));
     known.set(file, parsed);
     return parsed;
   };
   return async ({ defaults }) => applicable(await Promise.all(defaults.map(readOnce)));
 }
 
-export async function readContractFiles(found: readonly FoundFile[]): Promise<ContractFile[]> {
-  const readDefaults = defaultsReader();
+export async function readContractFiles(
+  found: readonly FoundFile[],
+  variables: ContractVariables,
+): Promise<ContractFile[]> {
+  const readDefaults = defaultsReader(variables);
   const files: ContractFile[] = [];
   for (const each of found)
-    files.push(contractFileOf(each.file, await readFileText(each.file), await readDefaults(each)));
+    files.push(contractFileOf(each.file, await readFileText(each.file), await readDefaults(each), variables));
   return files;
 }
 
-export async function readContractFile(file: string): Promise<ContractFile> {
+export async function readContractFile(
+  file: string,
+  variables: ContractVariables = NO_VARIABLES,
+): Promise<ContractFile> {
   if (isDefaultsFile(file))
     throw new UserError(`${file} holds defaults. Name one of the contracts beneath it.`);
-  return contractFileOf(file, await readFileText(file), await defaultsReader()(await findDefaults(file)));
+  const defaults = await defaultsReader(variables)(await findDefaults(file));
+  return contractFileOf(file, await readFileText(file), defaults, variables);
 }
 
 /** For a command that has nothing to do without this one contract. */
-export async function requireContract(file: string): Promise<{ contract: Contract; text: string }> {
-  const { contract, text, problems } = await readContractFile(file);
+export async function requireContract(
+  file: string,
+  variables: ContractVariables = NO_VARIABLES,
+): Promise<{ contract: Contract; text: string }> {
+  const { contract, text, problems } = await readContractFile(file, variables);
   if (contract) return { contract, text };
   const problem = problems.find(({ level }) => level === "error");
   throw new UserError(`${problem?.file ?? file}:${problem?.line}: ${problem?.message}`);
@@ -87,6 +100,9 @@ export function refuseDuplicates<File extends ContractFile>(files: readonly File
  * One entry for each contract file, broken or not, with its defaults merged in. Throws a `UserError` only for a path
  * that isn't there or can't be listed.
  */
-export async function loadContracts(paths: readonly string[]): Promise<ContractFile[]> {
-  return refuseDuplicates(await readContractFiles(await findContractFiles(paths)));
+export async function loadContracts(
+  paths: readonly string[],
+  variables: ContractVariables = NO_VARIABLES,
+): Promise<ContractFile[]> {
+  return refuseDuplicates(await readContractFiles(await findContractFiles(paths), variables));
 }

@@ -74,7 +74,10 @@ export interface SchemaObject {
   /** In lower case, such as `table` or `view`. It is not checked, but versions are compared by it. */
   readonly physicalType?: string;
   readonly description?: string;
+  /** Its columns. */
   readonly properties: readonly Property[];
+  /** Absent where there are none. */
+  readonly measures?: readonly Measure[];
   /** A SQL predicate: other rows are outside the contract. */
   readonly filter?: string;
   readonly filterLine?: number;
@@ -130,6 +133,16 @@ export interface Property {
    * Its constraints as written, under the newest ODCS names, with `logicalTypeOptions` spread among them.
    * Absent on a column that the contract mentions and doesn't declare.
    */
+  readonly clauses?: Mapping;
+  readonly line: number;
+}
+
+/** A property that ODCS 3.2 marks as an aggregate of the rows, such as `SUM(revenue)`. It is no column. */
+export interface Measure {
+  readonly name: string;
+  readonly transformLogic?: string;
+  /** Its index among the `properties` in the file. */
+  readonly position: number;
   readonly clauses?: Mapping;
   readonly line: number;
 }

@@ -102,3 +102,26 @@ test.each(["fields: { inner: { $ref: '#/definitions/d0' } }", "items: { $ref: '#
     expect(problemsOf(legacy(`definitions: { d0: { type: object } }\n${models}`))).toEqual([]);
   },
 );
+
+test.each([
+  "customProperties: { costCentre: 7 }\nmodels: { t: { customProperties: { a: b }, fields: { a: { customProperties: x } } } }",
+  "customProperties: [gold, { costCentre: 7 }]\nmodels: { t: {} }",
+])("takes custom properties of any shape: %s", (body) => {
+  expect(problemsOf(legacy(body))).toEqual([]);
+});
+
+test.each([
+  "{ costCentre: 7, contractd: { alerts: shadow } }",
+  "{ property: contractd, value: { alerts: shadow } }",
+])("finds the settings in %s", (properties) => {
+  expect(load(legacy(`customProperties: ${properties}`)).settings.alerts).toBe("shadow");
+});
+
+test("reads numbered parts of a key, and a rule without its list", () => {
+  const fields = "fields: { a: { primaryKey: 1 }, b: { primaryKey: 2 } }";
+  const text = legacy(`models: { t: { ${fields}, quality: { metric: rowCount, mustBe: 1 } } }`);
+  expect(rulesOf(text)).toMatchObject({
+    "t.duplicateValues.a+b": { kind: "duplicateValues" },
+    "t.rowCount": { kind: "rowCount" },
+  });
+});

@@ -80,7 +80,7 @@ test.each([
   [odcs("slaProperty: []"), /^6 warning: .*"slaProperties"/],
   [
     odcs("servers: [{ server: a, schema: '${SCHEMA}' }]"),
-    /^6 warning: Variables in a contract are not replaced/,
+    /^6 warning: Variables are not replaced before ODCS 3.2/,
   ],
   [odcs("support:\n- channel: #data"), /^7 warning: .*starts with # needs quotes/],
   [odcs("support: [{ channel: data, tool: email }]"), /^6 warning: .*gets no alerts/],

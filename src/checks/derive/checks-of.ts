@@ -1,14 +1,16 @@
-import type { Contract, PropertyPath, SchemaObject } from "../../contract/model.ts";
+import type { Contract, Measure, PropertyPath, SchemaObject } from "../../contract/model.ts";
 import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
+import { field } from "../../contract/value.ts";
 import type { Check } from "../check.ts";
 import { additionalColumnsDrafts } from "../rules/additional-columns.ts";
 import { primaryKeyDrafts } from "../rules/duplicate-values.ts";
 import { existsDrafts } from "../rules/exists.ts";
 import { relationshipDrafts } from "../rules/foreign-key/parse.ts";
 import { RULE_TYPES } from "../rules/registry.ts";
-import type { Draft } from "./draft.ts";
+import { commonFieldsOf, type Draft, draft, skipped } from "./draft.ts";
 import { type Identified, identify } from "./identify.ts";
+import { partsOf } from "./keys.ts";
 import { qualityDrafts } from "./quality.ts";
 import { slaDrafts } from "./slas.ts";
 import { withSweeps } from "./sweeps.ts";
@@ -24,12 +26,23 @@ function propertyDrafts(contract: Contract, object: SchemaObject, property: Prop
   ];
 }
 
+function measureDrafts(object: SchemaObject, { name, clauses }: Measure): Draft[] {
+  const quality = clauses && field(clauses, "quality");
+  const reason = `${name} is a measure, and so no column. Move the rule to the object, as SQL.`;
+  return (quality ? partsOf(quality) : []).flatMap((entry) => {
+    const fields =
+      entry.kind === "mapping" ? commonFieldsOf(entry, "measure") : { metric: "measure", line: entry.line };
+    return draft({ object }, { ...fields, qualifiers: [name] }, () => skipped(reason));
+  });
+}
+
 function objectDrafts(contract: Contract, object: SchemaObject): Draft[] {
   const { clauses } = object;
   if (!clauses) return [];
   return [
     ...existsDrafts({ object }, object.line),
     ...pathsOf(object.properties).flatMap((property) => propertyDrafts(contract, object, property)),
+    ...(object.measures ?? []).flatMap((measure) => measureDrafts(object, measure)),
     ...additionalColumnsDrafts(object),
     ...primaryKeyDrafts(object),
     ...qualityDrafts({ object }, clauses),

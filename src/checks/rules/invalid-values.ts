@@ -1,6 +1,7 @@
 import type { Scalar } from "../../contract/model.ts";
 import { ClauseError } from "../../contract/problems.ts";
-import { optional } from "../../contract/value.ts";
+import { leafOf } from "../../contract/property-path.ts";
+import { field, optional } from "../../contract/value.ts";
 import { truncate } from "../../lib/text/format.ts";
 import { digest, type Draft, keywordDrafts, type PropertyLocation } from "../derive/draft.ts";
 import { type MetricInput, type ParsedMetric, requireProperty } from "../derive/parser.ts";
@@ -76,16 +77,19 @@ function enumDrafts(location: PropertyLocation): Draft[] {
 
 function parseMetric(input: MetricInput): ParsedMetric {
   requireProperty(input, "invalidValues");
-  const validValues = optional(input.args, "validValues", asAllowedValues);
-  const pattern = optional(input.args, "pattern", asPattern);
+  // Without arguments, the property's own keywords say what is valid.
+  const hasArguments = field(input.args, "validValues") ?? field(input.args, "pattern");
+  const keywords = hasArguments ? undefined : input.property && leafOf(input.property).clauses;
+  const validValues = optional(keywords ?? input.args, keywords ? "enum" : "validValues", asAllowedValues);
+  const pattern = optional(keywords ?? input.args, "pattern", asPattern);
   if (!validValues && pattern === undefined) {
     throw new ClauseError(
       input.rule,
-      'This rule doesn\'t say what is valid. Add "validValues" or "pattern" to its arguments.',
+      'This rule doesn\'t say what is valid. Add "validValues" or "pattern" to its arguments, or an "enum" to the property.',
     );
   }
   return {
-    qualifiers: [digest(spellingOf(validValues ?? []) + (pattern ?? ""))],
+    qualifiers: [keywords ? "declared" : digest(spellingOf(validValues ?? []) + (pattern ?? ""))],
     toRule: () => ({ kind: "invalidValues", validValues, pattern, threshold: badRowsThreshold(input.rule) }),
   };
 }

@@ -4,7 +4,15 @@ import type { CheckReport } from "../../tools/check/report.ts";
 import { printable } from "../../lib/terminal.ts";
 import { EXIT_BY_STATUS } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, encodingOption, examples, formatOption, urlOption } from "../options.ts";
+import {
+  atOption,
+  configOption,
+  encodingOption,
+  examples,
+  formatOption,
+  urlOption,
+  varOption,
+} from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
@@ -80,6 +88,7 @@ export function registerCheck(program: Command): void {
     .option("--strict", "also fail on warnings, and on clauses that were skipped")
     .addOption(formatOption("junit", "markdown"))
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples(

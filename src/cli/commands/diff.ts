@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { VariableOptions } from "../../config/contract-variables.ts";
+import { DEFAULT_FILE, namedConfigFile } from "../../config/file.ts";
 import type { DependentsFinder, DiffOptions } from "../../tools/diff/diff-contracts.ts";
 import type { DiffReport } from "../../tools/diff/diff-report.ts";
 import { UserError } from "../../lib/errors.ts";
 import { EXIT_BY_STATUS } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, examples, formatOption } from "../options.ts";
+import { atOption, configOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 
-interface Flags {
+interface Flags extends VariableOptions {
   readonly base?: string;
-  readonly config?: string;
   readonly at?: Date;
   readonly strict?: boolean;
   readonly allowBreaking?: string;
@@ -22,24 +23,23 @@ interface Flags {
 }
 
 /** A producer's repository need not have a configuration. */
-async function hasConfig(file: string | undefined): Promise<boolean> {
-  if (file !== undefined || process.env.CONTRACTD_CONFIG) return true;
-  return existsSync((await import("../../config/load.ts")).DEFAULT_FILE);
+function hasConfig(file: string | undefined): boolean {
+  return namedConfigFile(file) !== undefined || existsSync(DEFAULT_FILE);
 }
 
 async function configuredPaths(file: string | undefined): Promise<string[]> {
-  if (!(await hasConfig(file))) return [];
+  if (!hasConfig(file)) return [];
   const { loadConfig } = await import("../../config/load.ts");
   return (await loadConfig(file)).contracts.map(({ path }) => relative("", path) || ".");
 }
 
-function dependentsFinder({ url, config, readers, at = new Date() }: Flags): DependentsFinder {
+function dependentsFinder({ url, config, variables, readers, at = new Date() }: Flags): DependentsFinder {
   return async (changed) => {
-    if (!(readers ?? (url !== undefined || (await hasConfig(config))))) return undefined;
+    if (!(readers ?? (url !== undefined || hasConfig(config)))) return undefined;
     const { findConfiguredDependents, findDependentsAt } = await import("../diff-dependents.ts");
     return interruptible((signal) =>
       url === undefined
-        ? findConfiguredDependents(config, changed, { now: at, isRequested: readers, signal })
+        ? findConfiguredDependents(config, changed, { now: at, isRequested: readers, variables, signal })
         : findDependentsAt(url, changed, signal),
     );
   };
@@ -63,6 +63,8 @@ async function diff(paths: readonly string[], flags: Flags): Promise<void> {
   const report = await diffWithDependents(
     {
       ...(await resolveSides(paths, flags)),
+      config: flags.config,
+      variables: flags.variables,
       at: flags.at,
       strict: flags.strict,
       allowBreaking: flags.allowBreaking,
@@ -108,6 +110,7 @@ export function registerDiff(program: Command): void {
     )
     .addOption(formatOption("junit", "markdown"))
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples(

@@ -3,23 +3,23 @@ import type { HealthCheck } from "../../channels/channel.ts";
 import { UserError } from "../../lib/errors.ts";
 import { countOf } from "../../lib/text/format.ts";
 import { EXIT } from "../exit-status.ts";
-import { configOption, examples, formatOption } from "../options.ts";
+import { configOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
 import { withProgress } from "../progress.ts";
+import type { VariableOptions } from "../../config/contract-variables.ts";
 
-interface Flags {
-  readonly config?: string;
+interface Flags extends VariableOptions {
   readonly format: "text" | "json";
 }
 
 const STYLES = { ok: "green", warning: "yellow", error: "red" } as const;
 
-async function runDiagnostics(file: string | undefined): Promise<HealthCheck[]> {
+async function runDiagnostics({ config, variables }: VariableOptions): Promise<HealthCheck[]> {
   const [{ loadConfig }, { diagnose }] = await Promise.all([
     import("../../config/load.ts"),
     import("../doctor/diagnose.ts"),
   ]);
-  return loadConfig(file).then(diagnose, (error: unknown) => {
+  return loadConfig(config, "all", variables).then(diagnose, (error: unknown) => {
     if (!(error instanceof UserError)) throw error;
     return [{ subject: "configuration", status: "error", message: error.message }];
   });
@@ -41,8 +41,8 @@ async function formatFindings(findings: readonly HealthCheck[]): Promise<string>
   return `${formatTable(["STATUS", "TRIED", "FOUND"], rows)}\n\n${summary}${warnings}.`;
 }
 
-async function doctor({ config, format }: Flags): Promise<void> {
-  const findings = await withProgress("Testing each service", () => runDiagnostics(config));
+async function doctor({ format, ...options }: Flags): Promise<void> {
+  const findings = await withProgress("Testing each service", () => runDiagnostics(options));
   if (format === "json") printJson({ findings });
   else print(await formatFindings(findings));
   process.exitCode = findings.some(({ status }) => status === "error") ? EXIT.error : EXIT.ok;
@@ -54,6 +54,7 @@ export function registerDoctor(program: Command): void {
     .description("test the store, each warehouse, each contract's tables and each channel; sends nothing")
     .addOption(formatOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText("after", examples("contractd doctor --config production.yaml"))
     .action(doctor);
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ExplainOptions } from "../../tools/explain/explain-contracts.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, examples, formatOption, urlOption } from "../options.ts";
+import { atOption, configOption, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
@@ -31,6 +31,7 @@ export function registerExplain(program: Command): void {
     .addOption(atOption())
     .addOption(formatOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples("contractd explain", "contractd explain orders.yaml --url postgres://reader@localhost/shop"),

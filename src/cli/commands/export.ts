@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import type { ExportOptions } from "../../tools/export/export-contract.ts";
 import { ENGINE_NAMES } from "../../warehouses/registry.ts";
-import { configOption, examples, formatOption } from "../options.ts";
+import { configOption, examples, formatOption, varOption } from "../options.ts";
 import { printFile, printJson, printNote } from "../output.ts";
 
 interface Flags extends Omit<ExportOptions, "kind" | "file" | "now"> {
@@ -36,6 +36,7 @@ export function registerExport(program: Command): void {
       ).conflicts("dialect"),
     )
     .addOption(configOption())
+    .addOption(varOption())
     .option("--server <name>", "the contract's server, where they differ")
     .option("--schema <name>", "the tables' schema, in place of the server's")
     .option("--object <name>", "only this table")

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { type Command, Option } from "commander";
+import { type VariableOptions, variableReader } from "../../config/contract-variables.ts";
 import type { Contract } from "../../contract/model.ts";
 import { type BatchReport, MODES } from "../../tools/gate/report.ts";
 import type { GateChoice } from "../../tools/gate/terms.ts";
@@ -8,23 +9,22 @@ import { printable } from "../../lib/terminal.ts";
 import { UserError } from "../../lib/errors.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { configOption, encodingOption, examples, formatOption } from "../options.ts";
+import { configOption, encodingOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printNote, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
-interface Flags extends GateChoice {
+interface Flags extends GateChoice, VariableOptions {
   readonly out?: string;
   readonly rejects?: string;
   readonly escapeFormulas?: boolean;
   readonly encoding?: string;
   readonly notify?: boolean;
-  readonly config?: string;
   readonly format: "text" | "json";
 }
 
-async function readContract(file: string): Promise<{ contract: Contract; text: string }> {
+async function readContract(file: string, flags: Flags): Promise<{ contract: Contract; text: string }> {
   const { readContractFile, standaloneTextOf } = await import("../../contract/load.ts");
-  const read = await readContractFile(file);
+  const read = await readContractFile(file, variableReader(flags));
   const { contract, problems } = read;
   printProblems(problems.map((problem) => ({ file, ...problem })));
   if (!contract) throw new UserError(`${file} is not a valid contract.`);
@@ -50,7 +50,7 @@ async function gate(contractFile: string, file: string, flags: Flags): Promise<v
   const { out, rejects, format, escapeFormulas: escapesFormulas } = flags;
   if (escapesFormulas && rejects === undefined)
     throw new UserError("--escape-formulas changes only the file of rejects. Name one with --rejects.");
-  const { contract, text } = await readContract(contractFile);
+  const { contract, text } = await readContract(contractFile, flags);
   const terms = termsOf(contract, flags);
   // Before the batch, so that a mistake in it shows while nothing is written.
   const config = flags.notify && (await (await import("../../config/load.ts")).loadConfig(flags.config));
@@ -98,6 +98,7 @@ export function registerGate(program: Command): void {
     .option("--notify", "record the outcome in the history, and notify the owner of violations")
     .addOption(encodingOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addOption(formatOption())
     .addHelpText(
       "after",

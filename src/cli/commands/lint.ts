@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { type VariableOptions, variableReader } from "../../config/contract-variables.ts";
 import { isFailure, type LintedFile } from "../../tools/lint/report.ts";
 import { EXIT } from "../exit-status.ts";
-import { configOption, examples, formatOption } from "../options.ts";
+import { configOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
 
-interface Flags {
-  readonly config?: string;
+interface Flags extends VariableOptions {
   readonly format: "text" | "json" | "junit" | "markdown";
   readonly strict?: boolean;
   readonly origins?: boolean;
@@ -24,7 +24,7 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const config = needsConfig
     ? await (await import("../../config/load.ts")).loadConfig(flags.config)
     : undefined;
-  const files = await lint(paths, config, flags.strict ?? false);
+  const files = await lint(paths, config, flags.strict ?? false, variableReader(flags));
   await printReport(files, flags);
   const hasFailed = files.some(({ problems }) =>
     problems.some((problem) => isFailure(problem, flags.strict ?? false)),
@@ -44,6 +44,7 @@ export function registerLint(program: Command): void {
     )
     .addOption(formatOption("junit", "markdown"))
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples("contractd lint orders.yaml", "contractd lint contracts/ --strict --format junit > lint.xml"),

@@ -3,7 +3,7 @@ import type { ReadersOptions } from "../../tools/readers/list-readers.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { configOption, durationArgument, examples, formatOption, urlOption } from "../options.ts";
+import { configOption, durationArgument, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
@@ -35,6 +35,7 @@ export function registerReaders(program: Command): void {
     .option("--since <duration>", "how far back to read the query log (default: 35d)", durationArgument)
     .addOption(formatOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples("contractd readers", "contractd readers orders.yaml --url postgres://reader@localhost/shop"),

@@ -6,7 +6,7 @@ import { parseDuration } from "../../lib/time/duration.ts";
 import { SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, examples, formatOption, urlOption } from "../options.ts";
+import { atOption, configOption, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
@@ -51,6 +51,7 @@ export function registerReplay(program: Command): void {
     .addOption(atOption())
     .addOption(formatOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples("contractd replay orders.yaml --since 90d", "contractd replay orders --since 7d --every 1h"),

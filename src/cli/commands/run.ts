@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { atOption, configOption, examples } from "../options.ts";
+import { atOption, configOption, examples, varOption } from "../options.ts";
+import type { VariableOptions } from "../../config/contract-variables.ts";
 
-interface Options {
-  readonly config?: string;
+interface Options extends VariableOptions {
   readonly once?: boolean;
   readonly at?: Date;
   readonly alerts: boolean;
@@ -16,13 +16,14 @@ export function registerRun(program: Command): void {
     .option("--no-alerts", "record results and incidents, and send no alerts")
     .addOption(atOption())
     .addOption(configOption())
+    .addOption(varOption())
     .addHelpText(
       "after",
       examples("contractd run", "contractd run --once --at 2030-01-10T09:00:00Z --no-alerts"),
     )
-    .action(async ({ config, ...options }: Options) => {
+    .action(async ({ config, variables, ...options }: Options) => {
       const { loadConfig } = await import("../../config/load.ts");
       const { runDaemon } = await import("../../server/run-daemon.ts");
-      await runDaemon(await loadConfig(config), options);
+      await runDaemon(await loadConfig(config, "all", variables), options);
     });
 }

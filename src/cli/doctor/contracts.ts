@@ -62,7 +62,9 @@ export async function checkContractFiles(
   down: ReadonlySet<string>,
 ): Promise<HealthCheck[]> {
   const paths = config.contracts.map(({ path }) => path);
-  const selection = await selectJobs({ paths, isNamed: false }, workspace).catch(messageOf);
+  const selection = await selectJobs({ paths, isNamed: false, variables: config.variables }, workspace).catch(
+    messageOf,
+  );
   if (typeof selection === "string") return [finding("error", selection)];
   const { jobs, problems } = selection;
   const errors = problems.filter(({ level }) => level === "error");

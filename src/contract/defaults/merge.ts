@@ -51,7 +51,7 @@ function originsOf({ fields }: Mapping, prefix: string = ""): Origin[] {
 }
 
 /** YAML with a line for each value. `JSON.stringify` would lose the spelling of numbers. */
-function yamlTextOf(value: Value): string {
+export function yamlTextOf(value: Value): string {
   if (isScalar(value)) return value.kind === "text" ? JSON.stringify(value.text) : value.text || "null";
   if (value.kind === "list") return `[${value.items.map(yamlTextOf).join(",\n")}]`;
   const pairs = Object.entries(value.fields).map(

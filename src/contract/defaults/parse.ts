@@ -20,6 +20,7 @@ import {
   pick,
   textAt,
 } from "../value.ts";
+import { type ContractVariables, NO_VARIABLES, resolveVariables } from "../variables.ts";
 import { readOptionalYaml } from "../yaml/read-yaml.ts";
 import { INHERITED_KEYS, withExtension } from "./merge.ts";
 
@@ -89,7 +90,11 @@ function readValues(root: Mapping, problems: Problems): Mapping {
 }
 
 /** Checks the file by itself, so that a mistake is found even where every contract overrides it. */
-export function parseDefaults(text: FileText, file: string): DefaultsFile {
+export function parseDefaults(
+  text: FileText,
+  file: string,
+  variables: ContractVariables = NO_VARIABLES,
+): DefaultsFile {
   const problems = new Problems();
   const isBlank = typeof text === "string" && text.trim() === "";
   if (isBlank) problems.warn({ line: 1 }, BLANK_DEFAULTS);
@@ -97,7 +102,10 @@ export function parseDefaults(text: FileText, file: string): DefaultsFile {
     if (typeof text !== "string") throw text;
     const written = readOptionalYaml(text);
     const root = written ? asMapping(inFile(written, file), "A file of defaults") : mappingValue({}, 1);
-    return { values: readValues(root, problems), isRoot: optional(root, "root", asBoolean) };
+    return {
+      values: readValues(resolveVariables(root, variables, problems), problems),
+      isRoot: optional(root, "root", asBoolean),
+    };
   });
   return {
     file,

@@ -40,6 +40,9 @@ function consumersOf(
       const declared = uses?.map((use, position) => {
         const element = findElement(objects, use);
         if (element && element.undeclared === undefined) return elementName(element);
+        // Which columns a measure reads is unknown, so it counts as a use of its whole object.
+        if (element?.object.measures?.some((measure) => measure.name === element.undeclared))
+          return element.object.name;
         problems.error(
           at("consumers", index, "uses", position),
           `What ${name} uses is unknown: ${notDeclared(objects, use)}`,

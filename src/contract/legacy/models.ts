@@ -17,12 +17,11 @@ import {
   textValue,
   lenientTextAt,
 } from "../value.ts";
+import { clausesOf } from "./clauses.ts";
 import { overridesOf } from "./config.ts";
 import { expandReference } from "./definitions.ts";
 import { LEGACY_KEYS } from "./keys.ts";
 import { timezoneOf, typesOf, warnOfUnreadSize } from "./types.ts";
-
-const SAME_IN_ODCS = ["description", "quality", "customProperties"];
 
 interface Place {
   readonly root: Mapping;
@@ -50,6 +49,13 @@ function classificationOf(source: Mapping): Value | undefined {
     : field(source, "classification");
 }
 
+/** Some files number the parts of a key. */
+function primaryKeyOf(source: Mapping): Record<string, Value | undefined> {
+  const written = field(source, "primaryKey") ?? field(source, "primary");
+  if (written?.kind !== "number" || !/^[1-9]\d*$/.test(written.text)) return { primaryKey: written };
+  return { primaryKey: textValue("true", written.line), primaryKeyPosition: written };
+}
+
 function toProperty(written: Mapping, place: Place): Mapping {
   if (place.depth > MAX_DEPTH) throw tooDeep(written.line);
   const earlier = place.rewritten.get(written);
@@ -73,10 +79,11 @@ function rewriteField(written: Mapping, outer: Place): Mapping {
   const to = field(source, "references");
   const values = field(source, "enum");
   const property = {
-    ...pick(source, [...SAME_IN_ODCS, "required", "unique", "$ref"]),
+    ...pick(source, ["description", "required", "unique", "$ref"]),
+    ...clausesOf(source),
     ...typesOf(source),
     ...overridesOf(source, "field", outer.problems),
-    primaryKey: field(source, "primaryKey") ?? field(source, "primary"),
+    ...primaryKeyOf(source),
     // Generators of this format write an empty list for "any value".
     enum: values?.kind === "list" && values.items.length === 0 ? undefined : values,
     map: (field(source, "values") ?? field(source, "keys")) && mappingValue(map, source.line),
@@ -139,7 +146,12 @@ export function toSchema(root: Mapping, problems: Problems): List {
     }
     const own = { name: textValue(name, model.line), physicalType: field(model, "type"), properties };
     return mappingValue(
-      { ...pick(model, SAME_IN_ODCS), ...overridesOf(model, "model", problems), ...own },
+      {
+        ...pick(model, ["description"]),
+        ...clausesOf(model),
+        ...overridesOf(model, "model", problems),
+        ...own,
+      },
       model.line,
     );
   });

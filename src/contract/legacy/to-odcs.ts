@@ -13,6 +13,7 @@ import {
   lenientTextAt,
   wrongValue,
 } from "../value.ts";
+import { customPropertiesOf, foreignRule, rulesOf } from "./clauses.ts";
 import { LEGACY_KEYS } from "./keys.ts";
 import { namedEntries, toSchema } from "./models.ts";
 import { toServiceLevels } from "./service-levels.ts";
@@ -59,16 +60,7 @@ function toDescription(info: Mapping, root: Mapping, problems: Problems): Mappin
 function foreignRules(root: Mapping): Value[] {
   return ["schema", "quality"].flatMap((key) => {
     const section = field(root, key);
-    if (section?.kind !== "mapping") return section?.kind === "list" ? section.items : (section ?? []);
-    const { line } = section;
-    const rule = {
-      type: textValue("custom", line),
-      name: textValue(key, line),
-      engine: field(section, "type"),
-    };
-    // As `implementation` it would become a part of the check's id.
-    const specification = mappingValue({ ...section.fields, type: undefined }, line);
-    return mappingValue({ ...rule, "x-specification": specification }, line);
+    return section?.kind === "mapping" ? foreignRule(section, key) : rulesOf(section);
   });
 }
 
@@ -87,7 +79,8 @@ export function toOdcs(root: Mapping, declaration: Value, problems: Problems): M
     mappingValue({ ...server.fields, server: textValue(name, server.line) }, server.line),
   );
   const contract = {
-    ...pick(root, ["id", "tags", "customProperties"]),
+    ...pick(root, ["id", "tags"]),
+    customProperties: customPropertiesOf(root),
     ...pick(info, ["version"]),
     description: toDescription(info, root, problems),
     ...toPeople(info, problems),

@@ -2,9 +2,14 @@ import { didYouMean } from "../../lib/text/suggest.ts";
 import type { Mapping } from "../model.ts";
 import { ClauseError, type Problems } from "../problems.ts";
 import { KNOWN_STATUSES } from "../status.ts";
-import { asText, field, requiredText, wrongValue } from "../value.ts";
+import { asText, field, lenientTextAt, requiredText, wrongValue } from "../value.ts";
 
 const NEWEST_MINOR = 2;
+
+/** Variables came with ODCS 3.2. In an older contract `${` is plain text. */
+export function hasVariables(root: Mapping): boolean {
+  return !/^v?3(\.[01](\D.*)?)?$/i.test(lenientTextAt(root, "apiVersion") ?? "");
+}
 
 /** Which ODCS 3 the file is written in. */
 export function readMinorVersion(root: Mapping, problems: Problems): number {

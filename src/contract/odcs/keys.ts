@@ -30,6 +30,12 @@ export const OPERATOR_KEYS: readonly string[] = Object.keys(OPERATORS);
 /** The arguments of metrics, which ODCS 3.0 wrote on the rule itself. */
 export const ARGUMENT_KEYS: readonly string[] = ["validValues", "missingValues", "pattern", "properties"];
 
+/** Of a server's keys. Hosts and credentials never come from a contract. */
+export const READ_SERVER_KEYS: readonly string[] =
+  "server type environment database project catalog schema dataset path location format delimiter encoding".split(
+    " ",
+  );
+
 export const ODCS_KEYS = {
   contract: withSettings(
     closedKeys(

@@ -1,10 +1,11 @@
 import { didYouMean } from "../../lib/text/suggest.ts";
-import type { Mapping, Property, SchemaObject, Window } from "../model.ts";
+import type { Mapping, Measure, Property, SchemaObject, Window } from "../model.ts";
 import { type Extension, readExtension } from "../extension/read-extension.ts";
 import type { ObjectExtension } from "../extension/types.ts";
+import type { Problems } from "../problems.ts";
 import { findProperty, undeclaredProperty } from "../references.ts";
 import { warnOfIgnoredKeys } from "../unknown-keys.ts";
-import { asMapping, listAt, requiredText, textAt, textsAt, lenientTextAt } from "../value.ts";
+import { asMapping, isScalar, listAt, requiredText, textAt, textsAt, lenientTextAt } from "../value.ts";
 import { readRuleClauses } from "./clauses.ts";
 import { readDimensions } from "./dimensions.ts";
 import { ODCS_KEYS } from "./keys.ts";
@@ -38,11 +39,27 @@ function windowOf(
   return { ...window, column, lag: window.lag ?? 0, partitionColumn };
 }
 
-function readObject(source: Mapping, inherited: Inherited): SchemaObject {
+function measuresOf(source: Mapping, written: readonly Property[], problems: Problems): Measure[] {
+  return written.flatMap(({ semanticType, name, clauses, line }, position) => {
+    if (semanticType !== "measure") return [];
+    for (const [key, value] of Object.entries(clauses?.fields ?? {})) {
+      const isUnset = isScalar(value) && /^(false|null|-1|)$/.test(value.text);
+      if (key !== "logicalType" && key !== "quality" && !isUnset)
+        problems.warn(value, `"${key}" is not checked, because a measure is no column.`);
+    }
+    const entry = listAt(source, "properties")[position];
+    const transformLogic = entry?.kind === "mapping" ? lenientTextAt(entry, "transformLogic") : undefined;
+    return { name, transformLogic, position, clauses, line };
+  });
+}
+
+function readObject(source: Mapping, inherited: Inherited, hasMeasures: boolean): SchemaObject {
   const { problems } = inherited;
   warnOfIgnoredKeys(source, ODCS_KEYS.object, problems);
   const name = requiredText(source, "name", "This object");
-  const properties = readProperties(source, inherited);
+  const written = readProperties(source, inherited);
+  const measures = hasMeasures ? measuresOf(source, written, problems) : [];
+  const properties = written.filter(({ semanticType }) => !hasMeasures || semanticType !== "measure");
   const extension = readExtension(source, (schemas) => schemas.object, problems);
   return {
     id: textAt(source, "id"),
@@ -53,6 +70,7 @@ function readObject(source: Mapping, inherited: Inherited): SchemaObject {
     description: lenientTextAt(source, "description"),
     grain: lenientTextAt(source, "dataGranularityDescription"),
     properties,
+    ...(measures.length > 0 && { measures }),
     filter: extension?.settings.filter,
     filterLine: extension?.at("filter").line,
     window: extension && windowOf(extension, properties, inherited),
@@ -64,10 +82,11 @@ function readObject(source: Mapping, inherited: Inherited): SchemaObject {
   };
 }
 
-export function readObjects(root: Mapping, inherited: Inherited): SchemaObject[] {
+/** Measures came with ODCS 3.2. In an older contract every property is a column. */
+export function readObjects(root: Mapping, inherited: Inherited, hasMeasures: boolean): SchemaObject[] {
   const { problems } = inherited;
   const objects = problems.each(listAt(root, "schema"), (item) =>
-    readObject(asMapping(item, "An object of the schema"), inherited),
+    readObject(asMapping(item, "An object of the schema"), inherited, hasMeasures),
   );
   refuseRepeatedNames(objects, "object", problems);
   return objects;

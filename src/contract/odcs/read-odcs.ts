@@ -6,12 +6,12 @@ import { allServiceFacts } from "../sla-values.ts";
 import { warnOfIgnoredKeys } from "../unknown-keys.ts";
 import { field, requiredText, lenientTextAt } from "../value.ts";
 import { readRuleClauses } from "./clauses.ts";
-import { readMinorVersion, readStatus, readVersion } from "./identity.ts";
+import { hasVariables, readMinorVersion, readStatus, readVersion } from "./identity.ts";
 import { ODCS_KEYS } from "./keys.ts";
 import { readLabels } from "./labels.ts";
 import { readObjects } from "./objects.ts";
 import { readSupport, readTeam } from "./people.ts";
-import { readServers } from "./servers.ts";
+import { readServers, warnOfPlainReferences } from "./servers.ts";
 import { readServiceLevels } from "./service-levels.ts";
 import { refuseLargeSchema, refuseManySlas } from "./size.ts";
 
@@ -39,8 +39,9 @@ export function readOdcs(root: Mapping, file: string, problems: Problems): Contr
   const { version, major } = problems.attempt(() => readVersion(root)) ?? { version: "", major: 0 };
   const extension = readExtension(root, (schemas) => schemas.contract, problems);
   const classification = extension?.settings.classification?.trim().toLowerCase();
-  const objects = section(() => readObjects(root, { classification, problems }));
+  const objects = section(() => readObjects(root, { classification, problems }, minor >= 2));
   const settings = settingsOf(extension, { major, objects, problems });
+  if (!hasVariables(root)) warnOfPlainReferences(root, problems);
   const serviceLevels = section(readServiceLevels);
   refuseManySlas(serviceLevels, objects);
   const { endOfLife, ...objectives } = allServiceFacts(serviceLevels);

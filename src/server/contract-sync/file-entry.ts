@@ -45,7 +45,7 @@ export function loadedFileOf(
 ): LoadedFile {
   const place = { file, source: source.path };
   try {
-    const read = contractFileOf(file, content, defaults);
+    const read = contractFileOf(file, content, defaults, config.variables);
     const [{ contract, problems }, text] = [read, standaloneTextOf(read)];
     if (!contract) {
       const broken = defaults.find(({ values }) => !values);

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import type { ContractSource } from "../../config/config.ts";
+import type { Config, ContractSource } from "../../config/config.ts";
 import { findContractFiles, type FoundFile } from "../../contract/find-files.ts";
 import { MAX_BYTES } from "../../contract/limits.ts";
 import { defaultsReader } from "../../contract/load.ts";
@@ -28,7 +28,7 @@ interface FileStamp {
   readonly isOrdinary: boolean;
 }
 
-/** Its stamp also changes with its defaults. */
+/** Its stamp also changes with its defaults and with the variables. */
 interface ListedFile extends FoundFile, FileStamp {
   readonly source: ContractSource;
 }
@@ -41,7 +41,7 @@ interface Listing {
 
 interface CachedFile extends LoadedFile {
   readonly stamp: string;
-  /** Of its text and those of its defaults. */
+  /** Of its text, those of its defaults, and the variables. */
   readonly digest: string;
 }
 
@@ -62,7 +62,7 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
 
   async function read({ files }: Listing, signal: AbortSignal | undefined): Promise<void> {
     const defaultsDigests = new Map<string, string>();
-    const readDefaults = defaultsReader(async (file) => {
+    const readDefaults = defaultsReader(config.variables, async (file) => {
       const text = await readDefaultsText(file);
       defaultsDigests.set(file, digestOf(String(text)));
       return text;
@@ -75,6 +75,7 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
       const [content, defaults] = [await readText(listed), await readDefaults(listed)];
       const digest = digestOf(
         String(content),
+        [...config.variables],
         listed.defaults.map((each) => [each, defaultsDigests.get(each)]),
       );
       if (before?.digest === digest) return { ...before, stamp };
@@ -94,14 +95,14 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
   }
 
   return async (signal) => {
-    let listing = await list(config.contracts);
+    let listing = await list(config);
     if (listing.digest === last?.digest) return last.files;
     // Wait until the files stop changing, so that a partial write or checkout isn't taken for a broken or removed
     // contract.
     for (let attempt = 1; ; attempt += 1) {
       await read(listing, signal);
       if (last) await sleep(SETTLE_MS);
-      const again = await list(config.contracts);
+      const again = await list(config);
       if (again.digest === listing.digest || attempt === MAX_SETTLE_ATTEMPTS) break;
       listing = again;
     }
@@ -112,7 +113,9 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
   };
 }
 
-async function list(configured: readonly ContractSource[]): Promise<Listing> {
+async function list({ contracts: configured, variables }: Config): Promise<Listing> {
+  // One that comes from a file may change while the daemon runs.
+  const values = digestOf([...variables]);
   const files = new Map<string, ListedFile>();
   const sources = new Map<string, string | undefined>();
   // Where paths are nested, the innermost comes last, so its warehouse allowlist applies.
@@ -122,7 +125,7 @@ async function list(configured: readonly ContractSource[]): Promise<Listing> {
       const names = new Set(found.flatMap(({ file, defaults }) => [file, ...defaults]));
       const stamps = new Map(await mapInBatches([...names], STAT_BATCH, readStamp));
       for (const { file, defaults } of found) {
-        const stamp = [file, ...defaults].map((each) => `${each} ${stamps.get(each)?.stamp}`).join();
+        const stamp = [file, ...defaults].map((each) => `${each} ${stamps.get(each)?.stamp}`).join() + values;
         files.set(file, { file, defaults, source, stamp, isOrdinary: stamps.get(file)?.isOrdinary === true });
       }
       sources.set(source.path, undefined);

@@ -1,3 +1,4 @@
+import { type VariableOptions, variableReader } from "../../config/contract-variables.ts";
 import { UserError } from "../../lib/errors.ts";
 import { listOf } from "../../lib/text/format.ts";
 import type { JobSelection, JobFilter } from "./select.ts";
@@ -5,13 +6,11 @@ import type { Workspace } from "./workspace.ts";
 import { urlWorkspace } from "./url-workspace.ts";
 
 /** Which contracts to take to which warehouses. */
-export interface CheckScope {
+export interface CheckScope extends VariableOptions {
   /** Contract files and folders. By default, those of the configuration. */
   readonly paths?: readonly string[];
   /** `postgres://…` or `duckdb:PATH`, in place of the configured warehouses. */
   readonly url?: string;
-  /** The configuration file. By default `CONTRACTD_CONFIG`, else `config/contractd.yaml`. */
-  readonly config?: string;
   /** Checks on this server alone. */
   readonly server?: string;
 }
@@ -21,12 +20,13 @@ export async function prepare({
   url,
   config: file,
   server,
+  variables,
 }: CheckScope): Promise<[JobFilter, Workspace]> {
-  const named = { paths, isNamed: true, server };
+  const named = { paths, isNamed: true, server, variables: variableReader({ config: file, variables }) };
   if (url !== undefined && paths.length > 0) return [named, await urlWorkspace(url)];
   const config = await (await import("../../config/load.ts")).loadConfig(file);
   const wanted =
-    paths.length > 0 ? named : { paths: config.contracts.map(({ path }) => path), isNamed: false, server };
+    paths.length > 0 ? named : { ...named, paths: config.contracts.map(({ path }) => path), isNamed: false };
   if (url !== undefined) return [wanted, await urlWorkspace(url)];
   return [wanted, (await import("./configured-workspace.ts")).configuredWorkspace(config)];
 }

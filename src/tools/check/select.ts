@@ -6,6 +6,7 @@ import { loadContracts, type ContractFile } from "../../contract/load.ts";
 import type { Contract } from "../../contract/model.ts";
 import { distinctProblems } from "../../contract/problems.ts";
 import { isMonitored } from "../../contract/status.ts";
+import type { ContractVariables } from "../../contract/variables.ts";
 import { UserError } from "../../lib/errors.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { listOf } from "../../lib/text/format.ts";
@@ -30,6 +31,7 @@ export interface JobFilter {
   /** Whether the user typed the paths. A draft that is named is checked, because its author is trying it out. */
   readonly isNamed: boolean;
   readonly server?: string;
+  readonly variables: ContractVariables;
 }
 
 export function problemOf(file: string, error: unknown): CheckProblem {
@@ -70,14 +72,14 @@ function place(
 
 /** Which contracts to check where. One that is broken, or has no warehouse, is a problem that stops no other. */
 export async function selectJobs(
-  { paths, isNamed, server }: JobFilter,
+  { paths, isNamed, server, variables }: JobFilter,
   workspace: Workspace,
 ): Promise<JobSelection> {
   const named = new Set(isNamed ? paths.map((path) => resolve(path)) : []);
   const wasNamed = ({ file }: ContractFile): boolean => named.has(resolve(file));
   const isWanted = (entry: ContractFile): boolean =>
     !entry.contract || isMonitored(entry.contract) || wasNamed(entry);
-  const files = await loadContracts(paths);
+  const files = await loadContracts(paths, variables);
   const wanted = files.filter(isWanted);
   const placed = wanted.map((entry) => place(entry, wasNamed(entry), server, workspace));
   const jobs = placed.flatMap((each) => each.jobs);

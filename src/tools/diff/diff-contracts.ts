@@ -1,3 +1,4 @@
+import { type VariableOptions, variableReader } from "../../config/contract-variables.ts";
 import type { Contract } from "../../contract/model.ts";
 import { UserError } from "../../lib/errors.ts";
 import { listOf } from "../../lib/text/format.ts";
@@ -16,14 +17,15 @@ export type DiffOptions = (
       /** Contract files and folders. By default, every contract below the current folder. */
       readonly paths?: readonly string[];
     }
-) & {
-  /** Stands for now. */
-  readonly at?: Date;
-  /** Also blocks changes that need review, and fails on warnings. */
-  readonly strict?: boolean;
-  /** Lets blocked changes through. It is the reason, which the report gives beside what it overrode. */
-  readonly allowBreaking?: string;
-};
+) &
+  VariableOptions & {
+    /** Stands for now. */
+    readonly at?: Date;
+    /** Also blocks changes that need review, and fails on warnings. */
+    readonly strict?: boolean;
+    /** Lets blocked changes through. It is the reason, which the report gives beside what it overrode. */
+    readonly allowBreaking?: string;
+  };
 
 /**
  * Finds what changed between two versions of some contracts, and whether that may be merged. It needs no
@@ -44,10 +46,12 @@ export async function diffWithDependents(
   const allowBreaking = options.allowBreaking?.trim();
   if (allowBreaking === "")
     throw new UserError("--allow-breaking needs a reason. Say who agreed to the change.");
+  // The same values serve both sides, so that only a change to the files is a change.
+  const variables = variableReader(options);
   const sides =
     "base" in options
-      ? await (await import("./sides/base.ts")).loadSidesFromGit(options.base, options.paths ?? [])
-      : await (await import("./sides/sides.ts")).loadSidesFromPaths(options.old, options.new);
+      ? await (await import("./sides/base.ts")).loadSidesFromGit(options.base, options.paths ?? [], variables)
+      : await (await import("./sides/sides.ts")).loadSidesFromPaths(options.old, options.new, variables);
   if (sides.before.length + sides.after.length === 0) {
     const paths = "base" in options ? (options.paths ?? []) : [options.old, options.new];
     throw new UserError(`Nothing to compare: there is no contract in ${listOf(paths) || "this folder"}.`);

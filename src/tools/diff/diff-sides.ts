@@ -5,6 +5,7 @@ import type { Contract } from "../../contract/model.ts";
 import { distinctProblems } from "../../contract/problems.ts";
 import { isMonitored } from "../../contract/status.ts";
 import { groupBy } from "../../lib/collections.ts";
+import { isUnresolvedVariable } from "../../contract/variables.ts";
 import { countOf } from "../../lib/text/format.ts";
 import type { ContractDiff, DiffReport } from "./diff-report.ts";
 import { type FoundDependents, NO_DEPENDENTS } from "./policy/dependents.ts";
@@ -28,7 +29,13 @@ function brokenFiles(
     .flatMap(({ file, problems }) =>
       problems
         .filter((one) => one.level === "error")
-        .map((one) => ({ level, file: one.file ?? file, line: one.line, message: one.message + outcome })),
+        .map((one) => ({
+          // A commit can't be corrected, but its variable can be given. Without it a breaking change would pass.
+          level: isUnresolvedVariable(one) ? "error" : level,
+          file: one.file ?? file,
+          line: one.line,
+          message: one.message + outcome,
+        })),
     );
 }
 

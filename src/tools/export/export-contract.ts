@@ -1,3 +1,4 @@
+import { type VariableOptions, variableReader } from "../../config/contract-variables.ts";
 import { openWarehouses } from "../../config/open-warehouses.ts";
 import { requireContract } from "../../contract/load.ts";
 import type { Contract } from "../../contract/model.ts";
@@ -12,14 +13,13 @@ import { type ExportJob, jobFor } from "./job.ts";
 import { rowSchema } from "./json-schema/row-schema.ts";
 import { createViews } from "./view/create-views.ts";
 
-export interface ExportOptions extends Omit<DestinationOptions, "flavor"> {
+export interface ExportOptions extends Omit<DestinationOptions, "flavor">, VariableOptions {
   readonly kind: "dbt" | "sql" | "json-schema" | "view";
   readonly file: string;
   readonly object?: string;
   readonly dialect?: EngineName;
   /** In place of `dialect`: a warehouse of the configuration, which may be a plug-in. */
   readonly warehouse?: string;
-  readonly config?: string;
   /** For a view: the file of the earlier major version, and `PROPERTY=SQL` for what can't be derived. */
   readonly old?: string;
   readonly derive?: readonly string[];
@@ -45,7 +45,7 @@ function headed(job: ExportJob, body: string, commentMark: string): Exported {
 async function exportView(current: Contract, options: ExportOptions & DestinationOptions): Promise<Exported> {
   if (options.old === undefined)
     throw new UserError("A view needs the version that it presents. Add --old FILE.");
-  const old = (await requireContract(options.old)).contract;
+  const old = (await requireContract(options.old, variableReader(options))).contract;
   const after = destinationOf(current, options);
   const hasServer = old.servers.some(({ name }) => name === options.server);
   const own = { ...options, flavor: after, server: hasServer ? options.server : undefined };
@@ -55,7 +55,10 @@ async function exportView(current: Contract, options: ExportOptions & Destinatio
 }
 
 async function write(options: ExportOptions & DestinationOptions): Promise<Exported> {
-  const contract = exportedContract((await requireContract(options.file)).contract, options);
+  const contract = exportedContract(
+    (await requireContract(options.file, variableReader(options))).contract,
+    options,
+  );
   if (options.kind === "view") return exportView(contract, options);
   if (options.old !== undefined || options.derive !== undefined)
     throw new UserError("--old and --derive are for a view.");

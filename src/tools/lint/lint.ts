@@ -15,6 +15,7 @@ import type { Contract } from "../../contract/model.ts";
 import { inFileOrder, type Problem } from "../../contract/problems.ts";
 import { pathName } from "../../contract/property-path.ts";
 import { isMonitored } from "../../contract/status.ts";
+import { type ContractVariables, NO_VARIABLES } from "../../contract/variables.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { UserError } from "../../lib/errors.ts";
 import { listOf } from "../../lib/text/format.ts";
@@ -72,8 +73,9 @@ async function withDefaultsApart(
   contracts: readonly LintedFile[],
   found: readonly FoundFile[],
   more: readonly Problem[],
+  variables: ContractVariables,
 ): Promise<LintedFile[]> {
-  const readDefaults = defaultsReader();
+  const readDefaults = defaultsReader(variables);
   const inherited = [...more, ...contracts.flatMap(({ problems }) => problems.filter(({ file }) => file))];
   for (const each of found) inherited.push(...(await readDefaults(each)).flatMap(({ problems }) => problems));
   const byFile = groupBy(inherited, ({ file = "" }) => file);
@@ -92,12 +94,18 @@ export async function lint(
   paths: readonly string[],
   config: Config | undefined,
   strict: boolean,
+  variables: ContractVariables = NO_VARIABLES,
 ): Promise<LintedFile[]> {
   const lintsAll = paths.length === 0;
   const roots = lintsAll ? (config?.contracts ?? []).map(({ path }) => relative("", path) || ".") : paths;
   const found = await findFiles(roots);
   const defaults = found.filter(({ file }) => isDefaultsFile(file));
-  const files = refuseDuplicates(await readContractFiles(found.filter(({ file }) => !isDefaultsFile(file))));
+  const files = refuseDuplicates(
+    await readContractFiles(
+      found.filter(({ file }) => !isDefaultsFile(file)),
+      variables,
+    ),
+  );
   if (files.length === 0 && !roots.some(isDefaultsFile)) {
     throw new UserError(
       `There is no contract in ${listOf(roots) || "the configuration"}. Contracts are .yaml, .yml or .json files.`,
@@ -118,5 +126,6 @@ export async function lint(
     files.map((file) => lintFile(file, installation, strict)),
     defaults,
     unusedWaivers(whole, contracts),
+    variables,
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checksIn, table } from "../../contract/samples.ts";
+import { checksIn, rulesIn, table } from "../../contract/samples.ts";
 
 const onProperty = (rule: string) => checksIn(table([`name: a, quality: [{ ${rule} }]`, "name: b"]));
 const onObject = (rule: string) =>
@@ -126,3 +126,11 @@ test.each(["quality: { metric: nullValues }", "quality: [nullValues]", "relation
     expect(checksIn(table([`name: a, ${keys}`]))).toMatchObject([{ rule: { status: "error" } }]);
   },
 );
+
+test("invalidValues without arguments goes by the property's enum and pattern", () => {
+  const keywords = "name: a, enum: [x], logicalTypeOptions: { pattern: ^x }";
+  const rules = rulesIn(table([`${keywords}, quality: [{ metric: invalidValues, mustBeLessThan: 3 }]`]));
+  expect(rules["t.a.invalidValues.declared"]).toMatchObject({ validValues: [{ text: "x" }], pattern: "^x" });
+  const same = rulesIn(table(["name: a, enum: [x], quality: [{ metric: invalidValues, mustBe: 0 }]"]));
+  expect(Object.keys(same)).toEqual(["t.a.invalidValues"]);
+});

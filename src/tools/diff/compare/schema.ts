@@ -1,8 +1,8 @@
 import { requiredDrafts, requiredFieldDrafts } from "../../../checks/rules/null-values.ts";
-import type { Contract, Property, SchemaObject } from "../../../contract/model.ts";
+import type { Contract, Measure, Property, SchemaObject } from "../../../contract/model.ts";
 import { undeclaredProperty } from "../../../contract/references.ts";
 import type { Difference } from "../difference.ts";
-import { type Aligned, alignNamed, both, type Pair } from "./align.ts";
+import { align, type Aligned, alignNamed, both, type Pair } from "./align.ts";
 import { objectMeaning, propertyMeaning } from "./meaning.ts";
 import type { Names } from "./names.ts";
 import { likelyRenames } from "./renames.ts";
@@ -99,6 +99,25 @@ function propertyDifferences(path: string, properties: Pair<Property>, walk: Wal
   ];
 }
 
+/** A measure is no column, so no query of the table breaks. A semantic layer may still offer it. */
+function measureDifferences(path: string, objects: Pair<SchemaObject>): Difference[] {
+  const measures = both(objects, (object) => object.measures ?? []);
+  const { kept, removed, added } = align(measures, [({ name }) => name]);
+  const at = ({ name }: Measure, effect: Difference["effect"], message: string): Difference => ({
+    path: `${path}.${name}`,
+    effect,
+    message,
+  });
+  return [
+    ...removed.map((measure) => at(measure, "review", "The measure was removed.")),
+    ...added.map((measure) => at(measure, "compatible", "A measure was added.")),
+    ...kept.flatMap((pair) => {
+      const logic = both(pair, ({ transformLogic }) => transformLogic ?? "");
+      return logic.before === logic.after ? [] : at(pair.before, "review", textChange("The measure", logic));
+    }),
+  ];
+}
+
 /** What was added, removed, retyped or redefined. It fills `names` with all that is in both versions. */
 export function schemaDifferences(
   objects: Aligned<SchemaObject>,
@@ -118,6 +137,7 @@ export function schemaDifferences(
       return [
         ...nameDifferences(path, pair),
         ...objectMeaning(path, pair),
+        ...measureDifferences(path, pair),
         ...fieldDifferences(path, pair, { contracts, object: pair.after, names }),
       ];
     }),

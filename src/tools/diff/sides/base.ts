@@ -9,6 +9,7 @@ import {
   refuseDuplicates,
 } from "../../../contract/load.ts";
 import { fileTextOf } from "../../../contract/read-text.ts";
+import type { ContractVariables } from "../../../contract/variables.ts";
 import { UserError } from "../../../lib/errors.ts";
 import { committedDefaultsReader, type CommittedFile, listCommittedFiles } from "./committed.ts";
 import { type Commit, deletedPaths, findCommit, listTree, readBlobs } from "./git.ts";
@@ -42,18 +43,22 @@ async function readEntries(
   commit: Commit,
   ref: string,
   found: readonly CommittedFile[],
+  variables: ContractVariables,
 ): Promise<FilesByPath> {
   const files: FilesByPath = new Map();
   if (found.length === 0) return files;
   const entries = found.toSorted((a, b) => compareText(a.link ?? a.path, b.link ?? b.path));
   const [blobs, readDefaults] = [
     await readBlobs(commit, entries),
-    await committedDefaultsReader(commit, ref),
+    await committedDefaultsReader(commit, ref, variables),
   ];
   for (const [index, { path, link = path }] of entries.entries()) {
     const [name, text] = [join(commit.root, path), fileTextOf(blobs[index] ?? Buffer.of())];
     if (!files.has(name))
-      files.set(name, contractFileOf(`${ref}:${path}`, text, await readDefaults(posix.dirname(link))));
+      files.set(
+        name,
+        contractFileOf(`${ref}:${path}`, text, await readDefaults(posix.dirname(link)), variables),
+      );
   }
   return files;
 }
@@ -63,6 +68,7 @@ async function readMovedContracts(
   commit: Commit,
   ref: string,
   newIds: ReadonlySet<string>,
+  variables: ContractVariables,
 ): Promise<FilesByPath> {
   if (newIds.size === 0) return new Map();
   const deleted = new Set(
@@ -71,7 +77,7 @@ async function readMovedContracts(
   const entries =
     deleted.size === 0 ? [] : (await listTree(commit, "")).filter(({ path }) => deleted.has(path));
   return new Map(
-    [...(await readEntries(commit, ref, entries))].filter(
+    [...(await readEntries(commit, ref, entries, variables))].filter(
       ([, { contract }]) => contract && newIds.has(contract.id),
     ),
   );
@@ -89,7 +95,11 @@ function sideOf(found: FilesByPath, isSearch: boolean): SideFile[] {
 }
 
 /** The work tree against a commit. With no paths, every file below the current folder that declares itself a contract. */
-export async function loadSidesFromGit(ref: string, paths: readonly string[]): Promise<Sides> {
+export async function loadSidesFromGit(
+  ref: string,
+  paths: readonly string[],
+  variables: ContractVariables,
+): Promise<Sides> {
   const roots = paths.length > 0 ? paths.map(comparedPathOf) : ["."];
   const [before, after]: [FilesByPath, FilesByPath] = [new Map(), new Map()];
   const commits = new Map<string, { commit: Commit; entries: CommittedFile[] }>();
@@ -102,17 +112,19 @@ export async function loadSidesFromGit(ref: string, paths: readonly string[]): P
     commits.set(commit.root, { commit, entries: [...(commits.get(commit.root)?.entries ?? []), ...entries] });
   }
   for (const { commit, entries } of commits.values()) {
-    for (const [name, file] of await readEntries(commit, ref, entries)) before.set(name, file);
+    for (const [name, file] of await readEntries(commit, ref, entries, variables)) before.set(name, file);
   }
   for (const entry of await readContractFiles(
     await findContractFiles(roots.filter((path) => existsSync(path))),
+    variables,
   )) {
     after.set(locate(entry.file).real, entry);
   }
   const known = idsOf(before.values());
   const newIds = new Set([...idsOf(after.values())].filter((id) => !known.has(id)));
   for (const { commit } of commits.values()) {
-    for (const [name, file] of await readMovedContracts(commit, ref, newIds)) before.set(name, file);
+    for (const [name, file] of await readMovedContracts(commit, ref, newIds, variables))
+      before.set(name, file);
   }
   return {
     before: sideOf(before, paths.length === 0),

@@ -6,6 +6,7 @@ import { ClauseError } from "../../../contract/problems.ts";
 import { type FileText, fileTextOf } from "../../../contract/read-text.ts";
 import { groupBy } from "../../../lib/collections.ts";
 import { type Commit, listTree, readBlobs, type TreeEntry } from "./git.ts";
+import type { ContractVariables } from "../../../contract/variables.ts";
 
 export interface CommittedFile extends TreeEntry {
   /** The link by which the file was found. */
@@ -50,11 +51,12 @@ export async function listCommittedFiles(
 export async function committedDefaultsReader(
   commit: Commit,
   ref: string,
+  variables: ContractVariables,
 ): Promise<(folder: string) => Promise<DefaultsFile[]>> {
   const entries = (await listTree(commit, "")).filter(({ path }) => isDefaultsFile(path));
   const files = entries.filter(({ isLink }) => !isLink);
   const blobs = new Map((await readBlobs(commit, files)).map((blob, index) => [files[index]?.path, blob]));
-  const read = defaultsReader(async (name): Promise<FileText> => {
+  const read = defaultsReader(variables, async (name): Promise<FileText> => {
     const path = name.slice(`${ref}:`.length);
     const blob = blobs.get(path) ?? (await readBlobs(commit, await listCommittedFiles(commit, path)))[0];
     return blob ? fileTextOf(blob) : new ClauseError({ line: 1 }, "It is a link to no file of the commit.");

@@ -1,6 +1,7 @@
 import { dirname, relative } from "node:path";
 import { isDefaultsFile } from "../../../contract/find-files.ts";
 import { type ContractFile, loadContracts } from "../../../contract/load.ts";
+import type { ContractVariables } from "../../../contract/variables.ts";
 
 export interface SideFile extends ContractFile {
   /** Identifies the file on both sides. */
@@ -19,12 +20,23 @@ export function comparedPathOf(path: string): string {
   return isDefaultsFile(path) ? dirname(path) : path;
 }
 
-async function loadSide(named: string): Promise<SideFile[]> {
+async function loadSide(named: string, variables: ContractVariables): Promise<SideFile[]> {
   const path = comparedPathOf(named);
-  return (await loadContracts([path])).map((entry) => ({ ...entry, name: relative(path, entry.file) }));
+  return (await loadContracts([path], variables)).map((entry) => ({
+    ...entry,
+    name: relative(path, entry.file),
+  }));
 }
 
 /** Two files or folders. */
-export async function loadSidesFromPaths(old: string, current: string): Promise<Sides> {
-  return { before: await loadSide(old), after: await loadSide(current), isHistory: false };
+export async function loadSidesFromPaths(
+  old: string,
+  current: string,
+  variables: ContractVariables,
+): Promise<Sides> {
+  return {
+    before: await loadSide(old, variables),
+    after: await loadSide(current, variables),
+    isHistory: false,
+  };
 }

@@ -1,5 +1,5 @@
 import { hasType } from "../../../checks/evaluate/types.ts";
-import type { Property } from "../../../contract/model.ts";
+import type { Measure, Property } from "../../../contract/model.ts";
 import { field } from "../../../contract/value.ts";
 import type { ColumnType } from "../../../warehouses/column-type.ts";
 import { resolveName } from "../../../warehouses/resolve-name.ts";
@@ -89,12 +89,15 @@ export function columnEdits(
   columns: readonly ColumnDraft[],
   context: TypeContext,
   table?: TableDraft,
+  measures: readonly Measure[] = [],
 ): Edit[] {
   const list = { path: parent.path, key: "properties" };
   const matches = properties.map(({ physicalName }) => resolveName(physicalName, columns));
-  const existing = properties.flatMap((property, index): Edit[] => {
+  const existing = properties.flatMap((property, at): Edit[] => {
+    // Measures stand among the columns in the file.
+    const index = measures.reduce((sum, { position }) => sum + Number(position <= sum), at);
     const location = { path: [...parent.path, "properties", index], name: `${parent.name}.${property.name}` };
-    const column = matches[index];
+    const column = matches[at];
     if (column) return propertyEdits(location, property, column, context, table);
     if (table?.isPartial) return [];
     return [
@@ -107,7 +110,7 @@ export function columnEdits(
     ];
   });
   const added = columns
-    .filter((column) => !matches.includes(column))
+    .filter((column) => !matches.includes(column) && !resolveName(column.name, measures))
     .map((column): Edit => {
       const summary = `${parent.name}.${column.name}: add`;
       return { kind: "append", ...list, value: propertyOf(column, table), summary };

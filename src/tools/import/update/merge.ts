@@ -27,7 +27,7 @@ function objectEdits(object: SchemaObject, index: number, table: TableDraft, con
   };
   return [
     ...(object.description === undefined ? setKey(location, "description", table.description) : []),
-    ...columnEdits(location, object.properties, table.columns, context, table),
+    ...columnEdits(location, object.properties, table.columns, context, table, object.measures),
     ...table.foreignKeys.map((key) =>
       appending("relationships", relationshipOf(table.name, key), `the foreign key to ${key.target.name}`),
     ),
