@@ -3,6 +3,7 @@ import type { Consumer, Contract } from "../contract/model.ts";
 import { pathName } from "../contract/property-path.ts";
 import { consumerOfReader, describeReader, type ObservedReader } from "../contract/readers.ts";
 import type { Check } from "./check.ts";
+import type { Result } from "./result.ts";
 import { ruleTypeNamed } from "./rules/registry.ts";
 
 /** The consumers of this version who use what the check is about. */
@@ -29,7 +30,7 @@ export function otherReadersOf(
 }
 
 /** `element` is an object, a property's path, or null for the whole contract. */
-export function usesElement({ uses }: Consumer, place: string | null): boolean {
+export function usesElement({ uses }: Pick<Consumer, "uses">, place: string | null): boolean {
   return uses === undefined || place === null || uses.some((used) => overlaps(used, place));
 }
 
@@ -40,8 +41,16 @@ export function readsElement({ object, columns }: ObservedReader, place: string 
 }
 
 export function elementOf({ object, property, metric }: Check): string | null {
+  return elementOfResult({ object, property: property ? pathName(property) : null, metric });
+}
+
+export function elementOfResult({
+  object,
+  property,
+  metric,
+}: Pick<Result, "object" | "property" | "metric">): string | null {
   // An SLA is measured on one column, but a table that is late or cut short affects all its readers.
-  return property && ruleTypeNamed(metric)?.scope !== "sla" ? `${object}.${pathName(property)}` : object;
+  return property && ruleTypeNamed(metric)?.scope !== "sla" ? `${object}.${property}` : object;
 }
 
 /** Whether one path is the other, or holds it. */

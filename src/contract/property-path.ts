@@ -1,7 +1,7 @@
 import type { Property, PropertyPath } from "./model.ts";
 
 /** `address.city`, `lines.sku` for a field of an array's items, and `tags[]` for the items themselves. */
-export function pathName(path: PropertyPath): string {
+export function pathName(path: readonly Property[]): string {
   const names = path.filter((step) => !step.isItems).map((step) => step.name);
   const trailingItems = path.length - 1 - path.findLastIndex((step) => !step.isItems);
   return names.join(".") + "[]".repeat(trailingItems);

@@ -28,7 +28,9 @@ const statusQuery = z.strictObject({
 const pageQuery = z.strictObject(paging(50, 500));
 
 export const consumerRoutes = new Hono<ApiEnv>()
-  .get("/consumers", async (c) => c.json(await readConsumers(c.var.db, parseInput(pageQuery, c.req.query()))))
+  .get("/consumers", async (c) =>
+    c.json(await readConsumers(c.var.db, parseInput(pageQuery, c.req.query()), c.var.now)),
+  )
   .get("/consumers/:name", async (c) => {
     const consumer = parseInput(name, c.req.param("name"));
     return c.json(await readConsumer(c.var.db, consumer, parseInput(pageQuery, c.req.query()), c.var.now));

@@ -7,6 +7,7 @@ import { type Placement, placementsOf } from "../../config/targets.ts";
 import type { Contract } from "../../contract/model.ts";
 import { settleSecondsOf } from "../../contract/on-change.ts";
 import { ownersOf } from "../../contract/owners.ts";
+import { searchTextOf } from "../../contract/search.ts";
 import { UserError } from "../../lib/errors.ts";
 import { truncate } from "../../lib/text/format.ts";
 import type { ContractLocation, Publication } from "../../store/catalog/contracts.ts";
@@ -112,6 +113,7 @@ function refuseUnstorable({ file, major }: Contract, ids: readonly string[]): vo
 export function publicationOf(monitored: Monitored, place: ContractLocation, now: Date): Publication {
   const { contract, text, checks, targets, timetable, digest } = monitored;
   const { id: contractId, major, version, name, status, description } = contract;
+  const owners = ownersOf(contract, now);
   return {
     contractId,
     major,
@@ -124,7 +126,9 @@ export function publicationOf(monitored: Monitored, place: ContractLocation, now
     digest,
     source: place.source,
     file: place.file,
-    owner: ownersOf(contract, now).join(", ") || undefined,
+    owner: owners.join(", ") || undefined,
+    owners,
+    searchText: searchTextOf(contract),
     labels: contract.labels,
     consumers: contract.settings.consumers,
     waivers: contractWaivers(contract).map((waiver) => ({ check: waiver.check, ...appliedWaiverOf(waiver) })),

@@ -11,6 +11,7 @@ import {
 } from "../../store/catalog/contracts.ts";
 import { replaceUnmonitored, type Unmonitored } from "../../store/catalog/consumers.ts";
 import { type ContractKey, keyOf } from "../../store/catalog/keys.ts";
+import { saveNames } from "../../store/catalog/contract-names.ts";
 import { saveLabels } from "../../store/catalog/labels.ts";
 import { saveDeclaredLineage } from "../../store/catalog/lineage.ts";
 import {
@@ -99,11 +100,11 @@ async function reconcileSome(
   const unwanted = desired.unwanted
     .filter(({ stored }) => mayRemove(conflictOf(stored), since))
     .slice(0, MAX_PER_TRANSACTION);
-  await saveDeclaredLineage(
-    trx,
-    stored.flatMap((each) => (each.hasLineage ? [] : (desired.wanted.get(keyOf(each)) ?? []))),
-  );
+  const lacking = (key: "hasLineage" | "hasNames"): MonitoredEntry[] =>
+    stored.flatMap((each) => (each[key] ? [] : (desired.wanted.get(keyOf(each)) ?? [])));
+  await saveDeclaredLineage(trx, lacking("hasLineage"));
   await apply(trx, { added, replaced, moved, unwanted }, now);
+  await saveNames(trx, [...new Set([...added, ...replaced, ...lacking("hasNames")])]);
   await saveLabels(trx, desired.wanted.values());
   await replaceUnmonitored(trx, unmonitoredIn(files));
 

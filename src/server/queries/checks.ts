@@ -8,7 +8,8 @@ import { DAY } from "../../lib/time/units.ts";
 import { listTargetResults } from "../../store/history/latest.ts";
 import type { RecordedResult } from "../../store/history/results.ts";
 import { loadLatestSegments, type RecordedSegment } from "../../store/history/segments.ts";
-import { loadSeries, type SeriesPoint } from "../../store/overview/series.ts";
+import { type FailingCheck, listFailingChecks } from "../../store/overview/failing-checks.ts";
+import { loadSeries, type Series } from "../../store/overview/series.ts";
 import type { FoundContract } from "./find-contract.ts";
 import { type PageInfo, pageOf, type Paging } from "./paging.ts";
 import { targetOf } from "./summary.ts";
@@ -25,19 +26,23 @@ export interface CheckSummary
   readonly method: Method | null;
   readonly waiver: AppliedWaiver | null;
   readonly checkedAt: string | null;
+  /** Since when it has failed, or could not be measured. Null with any other status. */
+  readonly since: string | null;
+  /** The unresolved incident of its failure. */
+  readonly incident: string | null;
   /** For a check with `by`: those that its latest result lists. */
   readonly segments?: readonly RecordedSegment[];
 }
 
-export interface ChartedCheck extends CheckSummary {
-  readonly history: readonly SeriesPoint[];
-}
+export interface ChartedCheck extends CheckSummary, Series {}
 
 export interface CheckPage extends PageInfo {
   readonly from: string;
   readonly to: string;
   readonly checks: readonly ChartedCheck[];
 }
+
+const NO_RESULTS: Series = { history: [], totals: { results: 0, failures: 0 } };
 
 /** Failures come first, and schema checks and skipped checks last. */
 export async function readCheckSummaries(
@@ -47,10 +52,13 @@ export async function readCheckSummaries(
   const results = new Map(
     (await listTargetResults(db, targetOf(summary))).map((result) => [result.check, result]),
   );
+  const failing = new Map(
+    (await listFailingChecks(db, [targetOf(summary)])).map((each) => [each.check, each]),
+  );
   const segments = checks.some(({ by }) => by) ? await loadLatestSegments(db, targetOf(summary)) : undefined;
   return checks
     .map((check) => ({
-      ...summaryOf(check, results.get(check.id)),
+      ...summaryOf(check, results.get(check.id), failing.get(check.id)),
       ...(check.by && { segments: segments?.get(check.id) ?? [] }),
     }))
     .toSorted((a, b) => rankOf(a) - rankOf(b));
@@ -67,7 +75,7 @@ export async function chartChecks(
   const from = new Date(to.getTime() - days * DAY);
   const ids = items.map(({ check }) => check);
   const series = await loadSeries(db, targetOf(summary), ids, { from, to });
-  const checks = items.map((state) => ({ ...state, history: series.get(state.check) ?? [] }));
+  const checks = items.map((state) => ({ ...state, ...(series.get(state.check) ?? NO_RESULTS) }));
   return { from: from.toISOString(), to: to.toISOString(), checks, ...pageInfo };
 }
 
@@ -82,7 +90,11 @@ function isSchemaCheck({ metric }: CheckSummary): boolean {
 
 const FAILING_SEGMENTS: ChartScale = { unit: "number", limits: [0] };
 
-function summaryOf(check: Check, result: RecordedResult | undefined): CheckSummary {
+function summaryOf(
+  check: Check,
+  result: RecordedResult | undefined,
+  failing: FailingCheck | undefined,
+): CheckSummary {
   const { id, object, property, metric, severity, rule, description = null } = check;
   const unenforced = rule.kind === "unenforced" ? rule : undefined;
   return {
@@ -99,13 +111,20 @@ function summaryOf(check: Check, result: RecordedResult | undefined): CheckSumma
     method: result?.method ?? null,
     waiver: result?.waiver ?? null,
     checkedAt: result?.checkedAt ?? null,
+    since: failing?.since ?? null,
+    incident: failing?.incident ?? null,
     ...(check.by ? FAILING_SEGMENTS : scaleOf(rule)),
   };
 }
 
+/** The order in which findings are listed: what breaks the contract, what is not known, and then warnings. */
+export function findingRank({ status, severity }: { status: string | null; severity: Severity }): number {
+  if (status === "fail") return severity === "error" ? 0 : 2;
+  return 1;
+}
+
 function rankOf(state: CheckSummary): number {
-  if (state.status === "fail") return state.severity === "error" ? 0 : 2;
-  if (state.status === "error") return 1;
+  if (state.status === "fail" || state.status === "error") return findingRank(state);
   if (state.status === "skipped") return 6;
   if (isSchemaCheck(state)) return 5;
   return isRoutine(state) ? 4 : 3;

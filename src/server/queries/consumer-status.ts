@@ -1,6 +1,7 @@
 import type { Knex } from "knex";
 import { needsOf, unknownConsumer } from "../../tools/check/consumer.ts";
 import { checksOf } from "../../checks/derive/checks-of.ts";
+import type { Contract } from "../../contract/model.ts";
 import { MINUTE } from "../../lib/time/units.ts";
 import { listOf } from "../../lib/text/format.ts";
 import { listConsumerNames, listTextsWithConsumer } from "../../store/catalog/consumers.ts";
@@ -28,6 +29,8 @@ export interface UseFilter {
 }
 
 interface Uses {
+  /** Every version of the contracts that list the consumer. */
+  readonly contracts: readonly Contract[];
   readonly uses: readonly Use[];
   /** The versions that the consumer asks for, and that are not offered. */
   readonly withdrawn: readonly UsedContract[];
@@ -67,7 +70,12 @@ export async function loadUses(db: Knex, consumer: string, now: Date, filter: Us
       .filter(({ contractId, major }) => contractId === contract.id && major === contract.major)
       .map((target) => ({ contract, checks, target }));
   });
-  return { uses: onServer(uses, consumer, filter.server), withdrawn: withdrawn.map(withdrawnUse), until };
+  return {
+    contracts: wanted,
+    uses: onServer(uses, consumer, filter.server),
+    withdrawn: withdrawn.map(withdrawnUse),
+    until,
+  };
 }
 
 export async function evaluateUses(

@@ -1,16 +1,17 @@
 import type { Knex } from "knex";
-import type { Contract } from "../../contract/model.ts";
-import { type ConsumerStatus, readConsumerStatus } from "./consumer-status.ts";
-import type { UsedContract } from "./evaluate-use.ts";
-import { parseStored, listContractTexts } from "../../store/catalog/contracts.ts";
+import { admits } from "../../contract/dependencies.ts";
+import type { Consumer, Contract } from "../../contract/model.ts";
 import { listConsumers } from "../../store/catalog/consumers.ts";
 import { loadLineage } from "../../store/catalog/lineage.ts";
-import { worstFirst } from "../../store/history/health.ts";
+import { type Health, worstFirst } from "../../store/history/health.ts";
+import { type ConsumerRecord, isSameVersion, loadConsumerRecords } from "./consumer-record.ts";
+import { type ConsumerStatus, evaluateUses, loadUses, readConsumerStatus } from "./consumer-status.ts";
+import type { UsedContract } from "./evaluate-use.ts";
 import { type PageInfo, pageOf, type Paging } from "./paging.ts";
-import { type TrackRecord, loadTrackRecords } from "./track-record.ts";
-import { readSummaries, type ContractSummary } from "./summary.ts";
+import { type ContractSummary, readSummaries } from "./summary.ts";
+import { loadTrackRecords, type TrackRecord } from "./track-record.ts";
 
-export interface ConsumedContract extends UsedContract {
+export interface ConsumedContract extends Omit<UsedContract, "results">, ConsumerRecord {
   /** Null for everything, and where the version is not offered. */
   readonly uses: readonly string[] | null;
   readonly endOfLife: string | null;
@@ -20,17 +21,28 @@ export interface ConsumedContract extends UsedContract {
 
 export interface ConsumerDetail extends Omit<ConsumerStatus, "contracts">, PageInfo {
   readonly contracts: readonly ConsumedContract[];
-  /** The transitive dependencies of those contracts. */
+  /** The transitive dependencies of all its contracts, on whichever page they are. */
   readonly upstream: readonly (ContractSummary & TrackRecord)[];
 }
 
-export interface ConsumerList extends PageInfo {
-  readonly consumers: readonly { readonly consumer: string; readonly contracts: readonly string[] }[];
+export interface ListedConsumer {
+  readonly consumer: string;
+  readonly contracts: readonly string[];
+  readonly status: Health;
 }
 
-export async function readConsumers(db: Knex, paging: Paging): Promise<ConsumerList> {
+export interface ConsumerList extends PageInfo {
+  readonly consumers: readonly ListedConsumer[];
+}
+
+export async function readConsumers(db: Knex, paging: Paging, now: Date): Promise<ConsumerList> {
   const { items, ...pageInfo } = pageOf(await listConsumers(db), paging);
-  return { consumers: items, ...pageInfo };
+  const consumers: ListedConsumer[] = [];
+  for (const listed of items) {
+    const { status } = await readConsumerStatus(db, listed.consumer, now);
+    consumers.push({ ...listed, status });
+  }
+  return { consumers, ...pageInfo };
 }
 
 export async function readConsumer(
@@ -39,42 +51,41 @@ export async function readConsumer(
   paging: Paging,
   now: Date,
 ): Promise<ConsumerDetail> {
-  const { contracts: used, ...overall } = await readConsumerStatus(db, name, now);
+  const loaded = await loadUses(db, name, now, {});
+  const { contracts: used, ...overall } = await evaluateUses(db, name, loaded, now);
   const { items, ...pageInfo } = pageOf(used, paging);
-  const contracts = await loadContracts(
-    db,
-    items.map(({ contract }) => contract),
-  );
-  const contractOf = (use: UsedContract): Contract | undefined =>
-    contracts.find(({ id, version }) => id === use.contract && version === use.version);
-  const own = items.flatMap((use) => contractOf(use)?.id ?? []);
+  const own = [...new Set(used.map(({ contract }) => contract))];
   const upstream = new Set((await loadLineage(db, { upstreamOf: own })).upstreamOf(...own));
-  const ids = [...upstream, ...contracts.map(({ id }) => id)];
+  const ids = [...upstream, ...items.map(({ contract }) => contract)];
   const records = await loadTrackRecords(db, (await readSummaries(db, { contracts: ids, now })).all, now);
+  const wholes = records.filter((record) => items.some((use) => isSameVersion(use, record)));
+  const recordOf = await loadConsumerRecords(db, loaded.uses, wholes);
   return {
     ...overall,
-    contracts: items.map((use) => ({
-      ...use,
-      uses: usesOf(name, contractOf(use)),
-      endOfLife: contractOf(use)?.endOfLife?.toISOString() ?? null,
-      whole:
-        records.find(
-          (each) =>
-            each.contract === use.contract && each.version === use.version && each.server === use.server,
-        ) ?? null,
-    })),
+    contracts: items.map((use) => {
+      const whole = wholes.find((each) => isSameVersion(use, each)) ?? null;
+      const versions = loaded.contracts.filter(({ id }) => id === use.contract);
+      const contract = whole ? versions.find(({ version }) => version === use.version) : undefined;
+      return {
+        ...use,
+        ...recordOf(use),
+        uses: contract ? usesOf(name, contract, versions) : null,
+        endOfLife: contract?.endOfLife?.toISOString() ?? null,
+        whole,
+      };
+    }),
     ...pageInfo,
     upstream: worstFirst(records.filter(({ contract }) => upstream.has(contract))),
   };
 }
 
-function usesOf(name: string, contract: Contract | undefined): ConsumedContract["uses"] {
-  const entries = contract?.settings.consumers.filter((consumer) => consumer.name === name) ?? [];
+/** A consumer that the version doesn't list may be listed by another, with a range that admits this one. */
+function usesOf(name: string, contract: Contract, versions: readonly Contract[]): ConsumedContract["uses"] {
+  const entriesIn = ({ settings }: Contract): Consumer[] =>
+    settings.consumers.filter((each) => each.name === name);
+  const admitting = versions.flatMap(entriesIn).filter(({ version }) => admits(version, contract.version));
+  const entries = admitting.length > 0 ? admitting : entriesIn(contract);
   return entries.length > 0 && entries.every(({ uses }) => uses)
-    ? entries.flatMap(({ uses }) => uses ?? [])
+    ? [...new Set(entries.flatMap(({ uses }) => uses ?? []))]
     : null;
-}
-
-async function loadContracts(db: Knex, ids: string[]): Promise<Contract[]> {
-  return (await listContractTexts(db, ids)).map(parseStored);
 }

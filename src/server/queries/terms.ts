@@ -61,6 +61,8 @@ export interface ConsumerTerms {
 /** What a contract says, for people to read. */
 export interface ContractTerms {
   readonly description: string | null;
+  readonly usage: string | null;
+  readonly limitations: string | null;
   readonly owners: readonly string[];
   readonly support: readonly string[];
   readonly alerts: "on" | "shadow";
@@ -138,6 +140,8 @@ export function termsOf(
 
   return {
     description: contract.description ?? null,
+    usage: contract.usage ?? null,
+    limitations: contract.limitations ?? null,
     owners: ownersOf(contract, now),
     support: contract.support.map(({ channel }) => channel),
     alerts,

@@ -3,16 +3,22 @@ import type { Attainment } from "../../alerting/slo/attainment.ts";
 import { type ContractReport, contractReport } from "../../alerting/slo/report.ts";
 import { dayOf } from "../../alerting/slo/counters.ts";
 import type { SloPeriod } from "../../alerting/slo/period.ts";
-import { targetKeyOf } from "../../store/catalog/keys.ts";
+import type { Status } from "../../checks/result.ts";
+import { type TargetKey, targetKeyOf } from "../../store/catalog/keys.ts";
 import { type FailingCheck, listWorstFailingChecks } from "../../store/overview/failing-checks.ts";
 import { listSloPeriods } from "../../store/slo/periods.ts";
 import { type ContractSummary, targetOf } from "./summary.ts";
 
 export const STRIP_DAYS = 30;
 
+export interface ContractProblem extends Omit<FailingCheck, keyof TargetKey | "since" | "status"> {
+  readonly status: Status | "unknown";
+  readonly since: string | null;
+}
+
 export interface TrackRecord {
   /** The worst of its latest results, unless that is a pass. */
-  readonly problem: Pick<FailingCheck, "check" | "message" | "incident" | "acknowledgedBy"> | null;
+  readonly problem: ContractProblem | null;
   readonly compliance: Attainment | null;
   /** Each of the last 30 days in the contract's time zone, oldest first. */
   readonly days: ContractReport["days"];
@@ -33,10 +39,9 @@ export async function loadTrackRecords<Row extends ContractSummary>(
     ]),
   );
   const problems = new Map(
-    (await listWorstFailingChecks(db, ids)).map(({ contractId, major, server, ...problem }) => [
-      targetKeyOf({ contractId, major, server }),
-      problem,
-    ]),
+    (await listWorstFailingChecks(db, rows.map(targetOf))).map(
+      ({ contractId, major, server, ...problem }) => [targetKeyOf({ contractId, major, server }), problem],
+    ),
   );
   return rows.map((row) => {
     const key = targetKeyOf(targetOf(row));

@@ -12,6 +12,11 @@ export function contractPath(
   return withQuery(`contracts/${encodeURIComponent(contract)}${action}`, { major, server });
 }
 
+/** The id of an object's or a property's entry on its contract's page. */
+export function elementAnchor({ object, property }: { object: string; property: string | null }): string {
+  return encodeURIComponent(property === null ? `object-${object}` : `field-${object}.${property}`);
+}
+
 export function incidentPath(id: string): string {
   return `incidents/${encodeURIComponent(id)}`;
 }

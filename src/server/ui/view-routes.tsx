@@ -1,5 +1,4 @@
-import { type Context, Hono } from "hono";
-import { z } from "zod";
+import { Hono } from "hono";
 import type { ApiEnv } from "../api/api.ts";
 import { checksQuery, overviewQuery } from "../api/contract-routes.ts";
 import { name, paging, parseInput } from "../api/input.ts";
@@ -11,7 +10,8 @@ import { findContract } from "../queries/find-contract.ts";
 import { chartIncident } from "../queries/incident-charts.ts";
 import { readIncident, readIncidents } from "../queries/incident.ts";
 import { readOverview } from "../queries/overview.ts";
-import { show } from "./respond.tsx";
+import { queryOf } from "./query.ts";
+import { goTo, show } from "./respond.tsx";
 import { takeRunOutcome } from "./run-outcome.ts";
 import { ConsumerView } from "./views/consumer.tsx";
 import { ConsumersView } from "./views/consumers.tsx";
@@ -23,20 +23,18 @@ import { OverviewView } from "./views/overview.tsx";
 const PAGED = paging(50, 500);
 const AUDIT_ENTRIES = 20;
 
-/** More lenient than the API: a form sends its empty fields, and mail programs add parameters of their own. */
-function queryOf<Shape extends z.ZodRawShape>(
-  c: Context<ApiEnv>,
-  shape: Shape,
-): z.output<z.ZodObject<Shape>> {
-  const given = Object.entries(c.req.query()).filter(([, value]) => value !== "");
-  return parseInput(z.object(shape), Object.fromEntries(given));
-}
-
 export const viewRoutes = new Hono<ApiEnv>()
+  .get("*", async (c, next) => {
+    // Hono's own middleware would redirect to an absolute address, which is wrong behind a proxy.
+    const { pathname, search } = new URL(c.req.url);
+    if (pathname === "/" || !pathname.endsWith("/")) return next();
+    return goTo(c, pathname.slice(1, -1) + search);
+  })
   .get("/", async (c) => {
     const query = queryOf(c, overviewQuery.shape);
     return show(c, <OverviewView query={query} overview={await readOverview(c.var.db, query, c.var.now)} />);
   })
+  .get("/contracts", (c) => goTo(c, new URL(c.req.url).search))
   .get("/contracts/:id", async (c) => {
     const { db, now } = c.var;
     const query = queryOf(c, checksQuery.shape);
@@ -52,6 +50,7 @@ export const viewRoutes = new Hono<ApiEnv>()
       c,
       <ContractView
         contract={contract}
+        states={states}
         checks={checks}
         auditLog={auditLog}
         query={query}
@@ -75,7 +74,7 @@ export const viewRoutes = new Hono<ApiEnv>()
   })
   .get("/consumers", async (c) => {
     const query = queryOf(c, PAGED);
-    return show(c, <ConsumersView list={await readConsumers(c.var.db, query)} paging={query} />);
+    return show(c, <ConsumersView list={await readConsumers(c.var.db, query, c.var.now)} paging={query} />);
   })
   .get("/consumers/:name", async (c) => {
     const query = queryOf(c, PAGED);

@@ -3,6 +3,7 @@ import type { Consumer, Contract, Labels } from "../../contract/model.ts";
 import { selectRows, toJson } from "../sql.ts";
 import { invalidateWatches } from "../watches/polls.ts";
 import { publishWatches, type WatchDefinition } from "../watches/watches.ts";
+import { type NamedVersion, WITH_NAMES } from "./contract-names.ts";
 import type { ContractKey, TargetKey } from "./keys.ts";
 import { publishWaivers, type WaivedVersion } from "./waivers.ts";
 import { type DeclaredLineage, saveDeclaredLineage } from "./lineage.ts";
@@ -22,9 +23,12 @@ export interface StoredContract extends ContractKey, ContractLocation {
   readonly warehouses: readonly string[];
   /** False until its lineage is stored, which version 0.1.0 does not do. */
   readonly hasLineage: boolean;
+  /** The same for its owners and the text to search. */
+  readonly hasNames: boolean;
 }
 
-export interface Publication extends Omit<StoredContract, "publishedAt" | "warehouses" | "hasLineage"> {
+export interface Publication
+  extends Omit<StoredContract, "publishedAt" | "warehouses" | "hasLineage" | "hasNames">, NamedVersion {
   readonly name: string | undefined;
   readonly status: string;
   readonly description: string | undefined;
@@ -82,9 +86,9 @@ export function listStoredContracts(db: Knex): Promise<StoredContract[]> {
   return selectRows(
     db,
     `SELECT contract_id AS "contractId", major, version, digest, source, file, published_at AS "publishedAt",
-       lineage_digest IS NOT DISTINCT FROM digest AS "hasLineage",
+       lineage_digest IS NOT DISTINCT FROM digest AS "hasLineage", n.digest IS NOT NULL AS "hasNames",
        ARRAY(SELECT warehouse FROM targets WHERE (contract_id, major) = (c.contract_id, c.major)) AS warehouses
-     FROM monitored_contracts c`,
+     FROM monitored_contracts c ${WITH_NAMES}`,
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Knex } from "knex";
+import { OWNERS, WITH_NAMES } from "../catalog/contract-names.ts";
 import { COUNTS, type Counts, iso } from "../history/results.ts";
 import { selectRows } from "../sql.ts";
 
@@ -13,6 +14,7 @@ export interface StoredSummary {
   readonly warehouse: string;
   readonly schedule: string;
   readonly owners: readonly string[];
+  readonly team: string | null;
   readonly consumers: readonly string[];
   readonly counts: Counts;
   readonly checkedAt: string | null;
@@ -34,19 +36,21 @@ const GRACE_PERIOD = "interval '5 minutes'";
 
 const SUMMARIES = `
   SELECT contract_id AS contract, major, c.name, c.version, c.status AS lifecycle, t.server, t.warehouse,
-    t.timetable ->> 'schedule' AS schedule, coalesce(string_to_array(c.owner, ', '), '{}') AS owners,
+    t.timetable ->> 'schedule' AS schedule, ${OWNERS} AS owners, l.team,
     ARRAY(SELECT jsonb_array_elements(c.consumers) ->> 'name') AS consumers,
     r.counts, ${iso("r.checked_at")} AS "checkedAt", ${iso("t.due_at")} AS "nextRunAt",
     CASE WHEN o.overdue_at < :now THEN ${iso("o.overdue_at")} END AS "overdueSince",
     coalesce(r.is_broken, false) AS "isBroken",
     NOT EXISTS (
       SELECT FROM unnest(CAST(:words AS text[])) word
-      WHERE strpos(lower(concat_ws(' ', contract_id, c.name, c.description, c.owner, r.names)), lower(word)) = 0
+      WHERE strpos(lower(concat_ws(' ', contract_id, c.name, c.description, c.owner, n.search_text, r.names)), lower(word)) = 0
     ) AS matches
-  FROM monitored_contracts c JOIN targets t USING (contract_id, major), LATERAL (
+  FROM monitored_contracts c ${WITH_NAMES} LEFT JOIN contract_labels l USING (contract_id, major)
+    JOIN targets t USING (contract_id, major), LATERAL (
     SELECT ${COUNTS} AS counts, max(checked_at) AS checked_at,
       bool_or(status = 'fail' AND severity = 'error') AS is_broken,
-      string_agg(concat_ws('.', object, property), ' ') FILTER (WHERE :isSearch AND metric = 'exists') AS names
+      string_agg(concat_ws('.', object, property), ' ')
+        FILTER (WHERE :isSearch AND n.search_text IS NULL AND metric = 'exists') AS names
     FROM check_state WHERE (contract_id, major, server) = (t.contract_id, t.major, t.server)
   ) r, LATERAL (
     SELECT least(t.overdue_at, t.due_at + ${GRACE_PERIOD}, CASE WHEN t.ledger IS NULL THEN c.published_at + ${GRACE_PERIOD} END)

@@ -1,4 +1,5 @@
 import type { Knex } from "knex";
+import { OWNERS, WITH_NAMES } from "../catalog/contract-names.ts";
 import {
   type SloPeriod,
   cutoffOf,
@@ -38,9 +39,9 @@ type Row = Omit<SloPeriod, "daily" | "secondsToDetect"> & {
 // The bounds on `day` are loose by the widest zones, and only there so that the key finds the rows.
 const SLO_PERIODS = `
   SELECT contract_id AS contract, major, c.name, c.version, t.server, t.ledger AS state, d.*,
-    coalesce(string_to_array(c.owner, ', '), '{}') AS owners,
+    ${OWNERS} AS owners,
     ${plannedSilencesSql("t", ":cutoff")} AS silences
-  FROM monitored_contracts c JOIN targets t USING (contract_id, major), LATERAL (
+  FROM monitored_contracts c ${WITH_NAMES} JOIN targets t USING (contract_id, major), LATERAL (
     SELECT json_build_object(${eachCounter((column, counter) => `'${counter}', coalesce(sum(${column}), 0)`)}) AS total,
       coalesce(json_agg(json_build_array(day, compliant_ms, violated_ms, unknown_ms, planned_ms) ORDER BY day), '[]') AS daily,
       coalesce(json_agg(seconds_to_detect) FILTER (WHERE seconds_to_detect <> '{}'), '[]') AS detections
@@ -52,7 +53,7 @@ const SLO_PERIODS = `
   WHERE (CAST(:contract AS text) IS NULL OR contract_id = :contract)
     AND (CAST(:among AS text[]) IS NULL OR contract_id = ANY (:among))
     AND (CAST(:server AS text) IS NULL OR t.server = :server)
-    AND (CAST(:owner AS text) IS NULL OR lower(:owner) = ANY (string_to_array(lower(c.owner), ', ')))
+    AND (CAST(:owner AS text) IS NULL OR lower(:owner) IN (SELECT lower(unnest(${OWNERS}))))
   ORDER BY contract_id, major, t.server`;
 
 /** The totals and the days of each monitored contract, in one query that reads the daily rows and no results. */
@@ -92,13 +93,14 @@ function sloPeriodOf({ daily, detections, ...row }: Omit<Row, "silences">): SloP
 
 /** The values that each filter can match. Owners are in lower case. */
 export async function loadMonitoredNames(db: Knex): Promise<Record<keyof SloPeriodFilter, string[]>> {
-  const rows = await selectRows<{ contract: string; server: string; owners: string[] | null }>(
+  const rows = await selectRows<{ contract: string; server: string; owners: string[] }>(
     db,
-    "SELECT contract_id AS contract, server, string_to_array(lower(owner), ', ') AS owners FROM contracts",
+    `SELECT contract_id AS contract, server, ARRAY(SELECT lower(unnest(${OWNERS}))) AS owners
+     FROM monitored_contracts c ${WITH_NAMES} JOIN targets USING (contract_id, major)`,
   );
   return {
     contract: rows.map(({ contract }) => contract),
     server: rows.map(({ server }) => server),
-    owner: rows.flatMap(({ owners }) => owners ?? []),
+    owner: rows.flatMap(({ owners }) => owners),
   };
 }

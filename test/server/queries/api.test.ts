@@ -101,6 +101,7 @@ it("thins a check's history without losing a failure", async () => {
     limits: [1, 5],
     history: [
       { at: at("07:00"), status: "fail", value: 7, expectedLow: null },
+      { at: at("08:00"), status: "pass", value: 1 },
       { at: at("13:00"), status: "pass", value: 1, expectedLow: 0.5, expectedHigh: 2 },
     ],
   });

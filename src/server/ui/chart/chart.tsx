@@ -1,9 +1,10 @@
-import { DAY } from "../../../lib/time/units.ts";
-import { countOf, formatInstant } from "../../../lib/text/format.ts";
+import { countOf, formatInstant, formatNumber } from "../../../lib/text/format.ts";
 import type { ChartedCheck, CheckPage } from "../../queries/checks.ts";
 import { styleOfResult } from "../components/status.tsx";
 import type { Html } from "../page-request.ts";
-import { formatValue, type PlacedPoint, plotOf } from "./plot.ts";
+import { pointLabels, timeLabels } from "./labels.ts";
+import { type PlacedPoint, plotOf } from "./plot.ts";
+import { OUTCOMES, Values } from "./values.tsx";
 
 interface Props {
   readonly check: ChartedCheck;
@@ -12,50 +13,63 @@ interface Props {
   readonly isPlain?: boolean;
 }
 
-const DATE = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+/** The room for the axis's labels, by their length. The page allows no inline style, so these are classes. */
+const GUTTERS = [
+  [16, "widest"],
+  [11, "wider"],
+  [7, "wide"],
+] as const;
 
 /** Only the lines are stretched to the chart's width, so words and marks keep their size on any screen. */
 export function Chart({ check, period, isPlain = false }: Props): Html {
   if (check.history.length === 0) return <p class="chart blank muted">No results in this period</p>;
   const { ticks, limits, line, band, points } = plotOf(check.history, check, period);
   const { tone } = styleOfResult({ status: "fail", severity: check.severity });
+  const longest = Math.max(...ticks.map(({ label }) => label.length));
+  const gutter = GUTTERS.find(([length]) => longest >= length)?.[1] ?? "";
   return (
-    <figure class="chart">
-      <svg role="img" aria-label={summaryOf(check)}>
-        {ticks.map(({ y, label }) => (
-          <>
-            <line class="grid" x2="100%" y1={`${y}%`} y2={`${y}%`} />
-            <text x="-8" y={`${y}%`} dy="4" text-anchor="end">
+    <>
+      <figure class={`chart ${gutter}`}>
+        <svg role="img" aria-label={summaryOf(check)}>
+          {ticks.map(({ y, label }) => (
+            <>
+              <line class="grid" x2="100%" y1={`${y}%`} y2={`${y}%`} />
+              <text x="-8" y={`${y}%`} dy="4" text-anchor="end">
+                {label}
+              </text>
+            </>
+          ))}
+          {limits.map(({ y }) => (
+            <line class="limit" x2="100%" y1={`${y}%`} y2={`${y}%`} />
+          ))}
+          <svg viewBox="0 0 100 100" preserveAspectRatio="none">
+            {band && <path class="band" d={band} />}
+            <path class="line" d={line} />
+          </svg>
+          {points.map((point, index) => (
+            <Marker {...point} tone={tone} isLast={index === points.length - 1} />
+          ))}
+          {timeLabels(period).map((label, index) => (
+            <text x={`${index * 50}%`} y="100%" dy="20" text-anchor={["start", "middle", "end"][index]}>
               {label}
             </text>
-          </>
-        ))}
-        {limits.map(({ y }) => (
-          <line class="limit" x2="100%" y1={`${y}%`} y2={`${y}%`} />
-        ))}
-        <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-          {band && <path class="band" d={band} />}
-          <path class="line" d={line} />
+          ))}
+          {!isPlain && <Tooltips points={points} check={check} />}
         </svg>
-        {points.map((point, index) => (
-          <Marker {...point} tone={tone} isLast={index === points.length - 1} />
-        ))}
-        {datesOf(period).map((label, index) => (
-          <text x={`${index * 50}%`} y="100%" dy="20" text-anchor={["start", "middle", "end"][index]}>
-            {label}
-          </text>
-        ))}
-        {!isPlain && <Tooltips points={points} check={check} />}
-      </svg>
-      <figcaption>
-        {limits.length > 0 && (
-          <span class="key limit">Limit {limits.map(({ label }) => label).join(", ")}</span>
-        )}
-        {band && <span class="key band">Expected range</span>}
-        {points.some(({ status }) => status === "fail") && <span class={`key failed ${tone}`}>Failed</span>}
-        {points.some(({ status }) => status === "error") && <span class="key unmeasured">Not measured</span>}
-      </figcaption>
-    </figure>
+        <figcaption>
+          {check.segments && <span class="key series">Failing segments</span>}
+          {limits.length > 0 && (
+            <span class="key limit">Limit {limits.map(({ label }) => label).join(", ")}</span>
+          )}
+          {band && <span class="key band">Expected range</span>}
+          {points.some(({ status }) => status === "fail") && <span class={`key failed ${tone}`}>Failed</span>}
+          {points.some(({ status }) => status === "error") && (
+            <span class="key unmeasured">Not measured</span>
+          )}
+        </figcaption>
+      </figure>
+      <Values check={check} />
+    </>
   );
 }
 
@@ -94,30 +108,18 @@ function Tooltips({ points, check }: { points: readonly PlacedPoint[]; check: Ch
   );
 }
 
-function tooltipOf(
-  { at, status, value, expectedLow, expectedHigh }: PlacedPoint,
-  { unit }: ChartedCheck,
-): string {
-  const [shown, low, high] = [value, expectedLow, expectedHigh].map((each) =>
-    each === null ? "" : formatValue(each, unit),
-  );
-  const range = [low && `from ${low}`, high && `up to ${high}`].filter(Boolean).join(" ");
-  return `${formatInstant(new Date(at))}: ${[shown, status, range && `expected ${range}`].filter(Boolean).join(", ")}`;
+function tooltipOf(point: PlacedPoint, check: ChartedCheck): string {
+  const { value, expected } = pointLabels(point, check);
+  const parts = [value, OUTCOMES[point.status].toLowerCase(), expected && `expected ${expected}`];
+  return `${formatInstant(new Date(point.at))}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-function summaryOf({ check, history, unit }: ChartedCheck): string {
-  const values = history.flatMap(({ value }) => value ?? []);
-  const failed = history.filter(({ status }) => status === "fail").length;
-  const range =
-    values.length > 0
-      ? `, from ${formatValue(Math.min(...values), unit)} to ${formatValue(Math.max(...values), unit)}`
-      : "";
-  return `History of ${check}: ${countOf(history.length, "result")}${range}; ${failed} failed`;
-}
-
-function datesOf(period: Props["period"]): string[] {
-  const [from, to] = [Date.parse(period.from), Date.parse(period.to)];
-  return [from, (from + to) / 2, to].map((at) =>
-    to - from > 2 * DAY ? DATE.format(at) : formatInstant(new Date(at)).slice(11),
-  );
+function summaryOf(check: ChartedCheck): string {
+  const { results, failures } = check.totals;
+  const sorted = check.history
+    .filter(({ value }) => value !== null)
+    .toSorted((a, b) => Number(a.value) - Number(b.value));
+  const [least, most] = [sorted[0], sorted.at(-1)].map((point) => point && pointLabels(point, check).value);
+  const range = least ? `, from ${least} to ${most}` : "";
+  return `History of ${check.check}: ${countOf(results, "result")}${range}; ${formatNumber(failures)} failed`;
 }

@@ -1,7 +1,7 @@
 import type { ChartScale } from "../../../checks/rules/rule-type.ts";
-import { formatDuration, formatNumber } from "../../../lib/text/format.ts";
 import { SECONDS_PER_DAY } from "../../../lib/time/units.ts";
 import type { SeriesPoint } from "../../../store/overview/series.ts";
+import { exactLabel, tickLabels } from "./labels.ts";
 
 /** Places are percentages: `x` from the left, and `y` from the top. */
 export interface Plot {
@@ -28,14 +28,6 @@ export interface PlacedPoint extends SeriesPoint {
 const MIN_SHARE = 0.2;
 const MIN_SPAN = 1e-9;
 const TIME_STEPS = [1, 5, 15, 30, 60, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400];
-const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
-
-export function formatValue(value: number, unit: ChartScale["unit"]): string {
-  if (unit === "share") return formatValue(100 * value, "percent");
-  if (unit === "seconds") return `${value < 0 ? "-" : ""}${formatDuration(Math.abs(value))}`;
-  const shown = formatNumber(Math.abs(value) >= 1 ? Number(value.toFixed(2)) : Number(value.toPrecision(3)));
-  return unit === "percent" ? `${shown}%` : shown;
-}
 
 /** A check without a numeric value, such as a column's type, is drawn as pass or fail. */
 export function plotOf(
@@ -97,12 +89,11 @@ function valueAxis(history: readonly SeriesPoint[], { unit, limits }: ChartScale
   const count = Math.max(1, Math.ceil(most / step) - first);
   const yOf = (value: number): number => rounded(100 - (100 * (value / step - first)) / count);
   const ticks = Array.from({ length: count + 1 }, (_, index) => (first + index) * step);
-  const brief = (value: number): string =>
-    unit === "number" && Math.abs(value) >= 10_000 ? SHORT.format(value) : formatValue(value, unit);
+  const labels = tickLabels(ticks, unit);
   return {
     yOf,
-    ticks: ticks.map((value) => ({ y: yOf(value), label: brief(value) })),
-    limits: shown.map((value) => ({ y: yOf(value), label: formatValue(value, unit) })),
+    ticks: ticks.map((value, index) => ({ y: yOf(value), label: labels[index] ?? "" })),
+    limits: shown.map((value) => ({ y: yOf(value), label: exactLabel(value, unit) })),
   };
 }
 

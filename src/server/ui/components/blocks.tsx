@@ -25,10 +25,12 @@ interface HeadingProps {
   readonly above?: Child;
   readonly badge?: Child;
   readonly actions?: Child;
+  /** A line under the lead. */
+  readonly below?: Child;
   readonly children?: Child;
 }
 
-export function Heading({ title, above, badge, actions, children }: HeadingProps): Html {
+export function Heading({ title, above, badge, actions, below, children }: HeadingProps): Html {
   return (
     <header class="heading">
       <div>
@@ -38,6 +40,7 @@ export function Heading({ title, above, badge, actions, children }: HeadingProps
           {badge}
         </div>
         {children && <p class="lead">{children}</p>}
+        {below && <p class="byline">{below}</p>}
       </div>
       {actions && <div class="actions">{actions}</div>}
     </header>
@@ -98,6 +101,15 @@ export function Empty({ title, children }: { title: string; children?: Child }):
       <strong>{title}</strong>
       {children && <p class="muted">{children}</p>}
     </div>
+  );
+}
+
+/** For a list that has items, but none from its offset on. */
+export function PastTheEnd(): Html {
+  return (
+    <Empty title="This page is past the end of the list">
+      <Link to={withQuery(usePageRequest().here, { offset: undefined })}>Go to the first page</Link>
+    </Empty>
   );
 }
 

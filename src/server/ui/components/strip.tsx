@@ -13,28 +13,38 @@ const KINDS = {
   blank: "Not measured",
 } as const;
 
-function kindOf({ compliantPercent, unknownPercent }: Day): keyof typeof KINDS {
+function kindOf({ compliantPercent, unknownPercent }: Day, isElsewhere: boolean): keyof typeof KINDS {
   if (compliantPercent === null) return "blank";
-  if (compliantPercent < 100) return "violated";
+  if (compliantPercent < 100 && !isElsewhere) return "violated";
   return (unknownPercent ?? 0) >= 1 ? "gaps" : "compliant";
 }
 
-function describe({ day, compliantPercent, unknownPercent, plannedSeconds }: Day): string {
+export function describeDay({ compliantPercent, unknownPercent, plannedSeconds }: Day): string {
   const planned = plannedSeconds > 0 ? `, ${formatDuration(plannedSeconds)} of planned work` : "";
-  if (compliantPercent === null) return `${day}: not measured${planned}`;
+  if (compliantPercent === null) return `not measured${planned}`;
   const unknown = unknownPercent ? `, ${formatPercent(unknownPercent, Math.ceil, 0)} not measured` : "";
-  return `${day}: ${formatPercent(compliantPercent, Math.floor, 1)} compliant${unknown}${planned}`;
+  return `${formatPercent(compliantPercent, Math.floor, 1)} compliant${unknown}${planned}`;
 }
 
-export function Strip({ days }: Pick<TrackRecord, "days">): Html {
+interface StripProps extends Pick<TrackRecord, "days"> {
+  /** In a consumer's strip these don't count as violated. */
+  readonly daysViolatedElsewhere?: readonly string[] | undefined;
+}
+
+export function Strip({ days, daysViolatedElsewhere = [] }: StripProps): Html {
+  const bars = days.map((day) => {
+    const isElsewhere = daysViolatedElsewhere.includes(day.day);
+    const text = isElsewhere ? "violated only in what this consumer doesn’t use" : describeDay(day);
+    return { kind: kindOf(day, isElsewhere), title: `${day.day}: ${text}` };
+  });
   const summary = Object.entries(KINDS).flatMap(([kind, label]) => {
-    const count = days.filter((day) => kindOf(day) === kind).length;
+    const count = bars.filter((bar) => bar.kind === kind).length;
     return count > 0 ? `${countOf(count, "day")} ${label.toLowerCase()}` : [];
   });
   return (
     <span class="strip" role="img" aria-label={summary.join(", ")}>
-      {days.map((day) => (
-        <i class={kindOf(day)} title={describe(day)} />
+      {bars.map(({ kind, title }) => (
+        <i class={kind} title={title} />
       ))}
     </span>
   );

@@ -1,9 +1,13 @@
+import { elementOfResult, usesElement } from "../../../checks/affected-consumers.ts";
 import { countOf } from "../../../lib/text/format.ts";
+import type { UsedFinding } from "../../queries/consumer-record.ts";
 import type { ConsumerDetail, ConsumedContract } from "../../queries/consumer.ts";
 import type { Paging } from "../../queries/paging.ts";
-import type { Health } from "../../../store/history/health.ts";
-import { Facts, Heading, Pager, Section, separated, Link } from "../components/blocks.tsx";
+import { type Health, isUsable } from "../../../store/history/health.ts";
+import { Facts, Heading, Pager, PastTheEnd, Section, separated, Link } from "../components/blocks.tsx";
 import { ContractTable } from "../components/contract-table.tsx";
+import { GroupName, groupByReason, Since, Trail } from "../components/finding.tsx";
+import { Icon } from "../components/icon.tsx";
 import { Layout } from "../components/layout.tsx";
 import { Badge, HEALTH_STYLES, styleOfResult, Mark } from "../components/status.tsx";
 import { Strip, StripLegend } from "../components/strip.tsx";
@@ -19,7 +23,7 @@ const SUMMARIES: Readonly<Record<Health, string>> = {
   pass: "All that this consumer reads passes its checks.",
 };
 
-const MAX_RESULTS = 5;
+const MAX_FINDINGS = 5;
 
 export function ConsumerView({
   consumer: detail,
@@ -42,6 +46,7 @@ export function ConsumerView({
         {contracts.map((each) => (
           <DependencyCard {...each} />
         ))}
+        {total > 0 && contracts.length === 0 && <PastTheEnd />}
         <Pager {...paging} more={more} total={total} />
       </Section>
       {upstream.length > 0 && (
@@ -54,18 +59,10 @@ export function ConsumerView({
   );
 }
 
-function DependencyCard({
-  contract,
-  version,
-  server,
-  owner,
-  status,
-  checkedAt,
-  results,
-  uses,
-  endOfLife,
-  whole,
-}: ConsumedContract): Html {
+function DependencyCard(used: ConsumedContract): Html {
+  const { contract, version, server, owner, status, checkedAt, results, uses, endOfLife, whole } = used;
+  const chips = uses?.map((use) => <UseChip use={use} results={results} />);
+  const groups = groupByReason(results);
   return (
     <article class="card dependency">
       <header>
@@ -80,49 +77,67 @@ function DependencyCard({
           )}{" "}
           <span class="muted">{[version, server].filter(Boolean).join(" · ")}</span>
         </h3>
-        {whole && <Strip days={whole.days} />}
+        {whole && <Strip days={whole.days} daysViolatedElsewhere={used.daysViolatedElsewhere} />}
       </header>
       <Facts
         of={[
-          [
-            "Uses",
-            whole &&
-              (uses
-                ? separated(
-                    uses.map((use) => <code class="chip">{use}</code>),
-                    " ",
-                  )
-                : "Everything"),
-          ],
-          ["Owner", owner],
+          ["Uses", whole && (chips ? separated(chips, " ") : "Everything")],
+          ["Owner", whole ? separated(whole.owners, " · ") : owner],
           ["Last run", checkedAt && <Ago at={checkedAt} />],
           ["Version ends", endOfLife && <When at={endOfLife} />],
           [
             "Elsewhere",
             whole?.status === "fail" &&
-              status !== "fail" &&
+              isUsable(status) &&
               "The contract is broken in a part that this consumer doesn’t use.",
           ],
         ]}
       />
-      {results.length > 0 && (
-        <ul class="findings">
-          {results.slice(0, MAX_RESULTS).map((result) => (
-            <li>
-              <Mark {...styleOfResult(result)} />
-              <span>
-                <code>{result.check}</code> {result.message}{" "}
-                {whole?.problem?.incident && whole.problem.check === result.check && (
-                  <Link to={incidentPath(whole.problem.incident)}>View incident</Link>
-                )}
-              </span>
-            </li>
-          ))}
-          {results.length > MAX_RESULTS && (
-            <li class="muted">and {countOf(results.length - MAX_RESULTS, "more check")}</li>
-          )}
-        </ul>
+      {groups.length > 0 && <Findings groups={groups.slice(0, MAX_FINDINGS)} />}
+      {groups.length > MAX_FINDINGS && (
+        <details class="fold">
+          <summary>
+            {countOf(groups.length - MAX_FINDINGS, "more finding")} <Icon name="chevron" />
+          </summary>
+          <Findings groups={groups.slice(MAX_FINDINGS)} />
+        </details>
       )}
     </article>
+  );
+}
+
+/** Marked with the worst failure that affects it. `results` has the worst first. */
+function UseChip({ use, results }: { use: string; results: readonly UsedFinding[] }): Html {
+  const failure = results.find(
+    (result) => result.status === "fail" && usesElement({ uses: [use] }, elementOfResult(result)),
+  );
+  const style = failure && styleOfResult(failure);
+  return (
+    <code class={style ? `chip affected ${style.tone}` : "chip"}>
+      {style && <Mark {...style} />}
+      {use}
+    </code>
+  );
+}
+
+function Findings({ groups }: { groups: readonly [UsedFinding, ...UsedFinding[]][] }): Html {
+  return (
+    <ul class="findings">
+      {groups.map((group) => {
+        const [first] = group;
+        return (
+          <li>
+            <Mark {...styleOfResult(first)} />
+            <span>
+              <GroupName of={group} /> {first.message}
+              <Trail>
+                <Since {...first} />
+                {first.incident !== null && <Link to={incidentPath(first.incident)}>View incident</Link>}
+              </Trail>
+            </span>
+          </li>
+        );
+      })}
+    </ul>
   );
 }

@@ -1,15 +1,15 @@
 import { countOf, formatNumber, listOf } from "../../../lib/text/format.ts";
 import type { MonitorState } from "../../queries/monitor.ts";
 import { FACETS, type Overview, type OverviewQuery } from "../../queries/overview.ts";
-import { HEALTHS } from "../../../store/history/health.ts";
-import { Empty, Heading, Pager, Link } from "../components/blocks.tsx";
+import { type Health, HEALTHS } from "../../../store/history/health.ts";
+import { Empty, Heading, Pager, PastTheEnd, Link } from "../components/blocks.tsx";
 import { ContractTable } from "../components/contract-table.tsx";
 import { Icon } from "../components/icon.tsx";
 import { Layout } from "../components/layout.tsx";
 import { HEALTH_STYLES, Banner } from "../components/status.tsx";
 import { StripLegend } from "../components/strip.tsx";
 import { When } from "../components/time.tsx";
-import { withQuery } from "../paths.ts";
+import { consumerPath, withQuery } from "../paths.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
 
 interface Props {
@@ -20,19 +20,24 @@ interface Props {
 export function OverviewView({ overview, query }: Props): Html {
   const { contracts, statuses, monitor } = overview;
   const isNarrowed = [query.q, ...FACETS.map((facet) => query[facet])].some(Boolean);
-  const canClear = isNarrowed || query.status !== undefined || query.offset > 0;
+  const isFiltered = isNarrowed || query.status !== undefined;
   return (
     <Layout title="Contracts" section="Contracts">
-      <Heading title={headlineOf(statuses, isNarrowed ? "matching contract" : "contract")} />
+      <Heading title={headlineOf(statuses, query.status, isNarrowed)} />
       <MonitorBanners {...monitor} />
+      {overview.consumer && <ConsumerBanner {...overview.consumer} />}
       <Tiles overview={overview} query={query} />
-      <Filters overview={overview} query={query} canClear={canClear} />
+      <Filters overview={overview} query={query} canClear={isFiltered} />
       {contracts.length > 0 && <ContractTable rows={contracts} />}
       {contracts.length > 0 && <StripLegend />}
-      {contracts.length === 0 && canClear && (
-        <Empty title="No contract matches">Try fewer words, or clear the filters.</Empty>
+      {contracts.length === 0 && overview.total > 0 && <PastTheEnd />}
+      {overview.total === 0 && isFiltered && (
+        <Empty title="Nothing to show">
+          {query.q ? "Try fewer words, or" : "Choose another filter, or"} <Link to="">clear the filters</Link>
+          .
+        </Empty>
       )}
-      {contracts.length === 0 && !canClear && (
+      {overview.total === 0 && !isFiltered && (
         <Empty title="Nothing is monitored yet">
           Add an active contract to the folder that <code>contracts</code> names, or run{" "}
           <code>contractd doctor</code>.
@@ -43,16 +48,44 @@ export function OverviewView({ overview, query }: Props): Html {
   );
 }
 
-function headlineOf(statuses: Overview["statuses"], noun: string): string {
+/** What is said of the contracts with each status: of one, and of several. */
+const PREDICATES: Readonly<Record<Health, readonly [string, string]>> = {
+  fail: ["is broken", "are broken"],
+  error: ["has unmeasured checks", "have unmeasured checks"],
+  unknown: ["has no recent result", "have no recent result"],
+  warning: ["has a warning", "have warnings"],
+  pass: ["is healthy", "are healthy"],
+};
+
+/** It is about the status that is filtered for, else the worst. `isNarrowed` says whether another filter is set. */
+export function headlineOf(
+  statuses: Overview["statuses"],
+  status: Health | undefined,
+  isNarrowed: boolean,
+): string {
+  const noun = isNarrowed ? "matching contract" : "contract";
   const all = HEALTHS.reduce((sum, health) => sum + statuses[health], 0);
-  const some = (count: number, one: string, many: string): string =>
-    `${formatNumber(count)} of ${countOf(all, noun)} ${count === 1 ? one : many}`;
-  const unverified = statuses.error + statuses.unknown;
-  if (statuses.fail > 0) return some(statuses.fail, "is broken", "are broken");
-  if (unverified > 0) return some(unverified, "is unverified", "are unverified");
-  if (statuses.warning > 0) return some(statuses.warning, "has a warning", "have warnings");
-  if (all === 0) return "Contracts";
-  return all === 1 ? `The one ${noun} is healthy` : `All ${countOf(all, noun)} are healthy`;
+  const subject = status ?? HEALTHS.find((health) => statuses[health] > 0);
+  if (all === 0 || subject === undefined) return isNarrowed ? "No contract matches" : "Contracts";
+  const [count, [one, many]] = [statuses[subject], PREDICATES[subject]];
+  if (count === 0) return `No ${noun} ${one}`;
+  if (subject === "pass" && count === all)
+    return all === 1 ? `The one ${noun} ${one}` : `All ${countOf(all, noun)} ${many}`;
+  return `${formatNumber(count)} of ${countOf(all, noun)} ${count === 1 ? one : many}`;
+}
+
+function ConsumerBanner({ consumer, status }: NonNullable<Overview["consumer"]>): Html {
+  const { label, ...style } = HEALTH_STYLES[status];
+  const action = (
+    <Link to={consumerPath(consumer)} class="button small">
+      View consumer
+    </Link>
+  );
+  return (
+    <Banner {...style} label={`${consumer}: ${label}.`} action={action}>
+      Each status below counts only what this consumer reads.
+    </Banner>
+  );
 }
 
 function MonitorBanners({ storeFailure, overdue, undelivered, troubles }: MonitorState): Html {
@@ -121,7 +154,7 @@ function Filters({ overview: { choices }, query, canClear }: Props & { canClear:
           value={query.q}
           maxlength={200}
           aria-label="Search"
-          placeholder="Search contracts, tables and columns"
+          placeholder="Search contracts, columns and teams"
         />
       </div>
       {FACETS.map((facet) => {

@@ -1,14 +1,16 @@
-import type { Method } from "../../../../checks/result.ts";
+import type { Method, Status } from "../../../../checks/result.ts";
 import { describeSegment } from "../../../../checks/segments/key.ts";
 import { countOf } from "../../../../lib/text/format.ts";
-import { type ChartedCheck, type CheckPage, isRoutine } from "../../../queries/checks.ts";
+import { type ChartedCheck, type CheckPage, type CheckSummary, isRoutine } from "../../../queries/checks.ts";
 import type { Paging } from "../../../queries/paging.ts";
 import { Chart } from "../../chart/chart.tsx";
-import { Facts, Pager, Section, Link } from "../../components/blocks.tsx";
+import { Pager, Section, Link } from "../../components/blocks.tsx";
+import { CheckName, Since, Trail } from "../../components/finding.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Badge, styleOfResult, Mark } from "../../components/status.tsx";
-import { withQuery } from "../../paths.ts";
+import { incidentPath, withQuery } from "../../paths.ts";
 import { type Html, usePageRequest } from "../../page-request.ts";
+import { mainErrorsOf } from "./banners.tsx";
 
 export type ChecksQuery = Paging & { readonly days: number };
 
@@ -20,13 +22,30 @@ const METHOD_NOTES: Partial<Record<Method, string>> = {
 
 const PERIODS = { "24 hours": 1, "7 days": 7, "30 days": 30, "90 days": 90 };
 
+/** The checks that get no card are folded by their status, under these words. */
+const FOLDS: readonly (readonly [Status | null, string])[] = [
+  ["error", " that could not be measured"],
+  [null, " with no result yet"],
+  ["pass", ", with no failure"],
+];
+
+/** Segments are listed at once up to this many. */
+const OPEN_SEGMENTS = 5;
+
+interface Props {
+  readonly page: CheckPage;
+  readonly states: readonly CheckSummary[];
+  readonly query: ChecksQuery;
+}
+
 /** Checks with a history of interest get a card, and the rest a collapsed row. */
-export function Checks({ page, query }: { page: CheckPage; query: ChecksQuery }): Html {
+export function Checks({ page, states, query }: Props): Html {
   const { here } = usePageRequest();
-  const measured = page.checks.filter(
-    ({ status, history }) => status !== "skipped" || history.some(({ value }) => value !== null),
+  const inBanner = new Set(mainErrorsOf(states).flatMap((group) => group.map(({ check }) => check)));
+  const checks = page.checks.map((check) =>
+    inBanner.has(check.check) ? { ...check, message: "See the error at the top of the page." } : check,
   );
-  const quiet = measured.filter(isQuiet);
+  const cards = checks.filter(hasCard);
   const periods = (
     <nav class="segments" aria-label="Period of the charts">
       {Object.entries(PERIODS).map(([label, days]) => (
@@ -39,71 +58,109 @@ export function Checks({ page, query }: { page: CheckPage; query: ChecksQuery })
   return (
     <Section id="checks" title="Checks" aside={periods}>
       <div class="checks">
-        {measured
-          .filter((check) => !isQuiet(check))
-          .map((check) => (
-            <CheckCard check={check} page={page} />
-          ))}
+        {cards.map((check) => (
+          <CheckCard check={check} page={page} />
+        ))}
       </div>
-      {quiet.length > 0 && (
-        <details class="card quiet" open={quiet.length === measured.length}>
-          <summary>
-            <Mark {...styleOfResult({ status: "pass", severity: "error" })} />
-            <b>
-              {countOf(quiet.length, quiet.length < measured.length ? "more check" : "check")}, with no
-              failure
-            </b>
-            <Icon name="chevron" />
-          </summary>
-          {quiet.map((check) => (
-            <details>
-              <summary>
-                <code>{check.check}</code>
-                <span class="muted">{check.message}</span>
-                <Icon name="chevron" />
-              </summary>
-              <Chart check={check} period={page} isPlain />
-            </details>
-          ))}
-        </details>
-      )}
+      {FOLDS.map(([status, words]) => {
+        const folded = checks.filter((check) => check.status === status && !hasCard(check));
+        const title = countOf(folded.length, cards.length > 0 ? "more check" : "check") + words;
+        const isOpen = status === "pass" && cards.length === 0;
+        return (
+          folded.length > 0 && <FoldedChecks checks={folded} page={page} title={title} isOpen={isOpen} />
+        );
+      })}
       <Pager {...query} more={page.more} total={page.total} />
     </Section>
   );
 }
 
-function isQuiet(check: ChartedCheck): boolean {
-  return isRoutine(check) && [check, ...check.history].every(({ status }) => status === "pass");
+/** A run that could not measure a check says nothing of the data, and so unfolds nothing. */
+function hasCard(check: ChartedCheck): boolean {
+  if (check.status === "fail" || check.totals.failures > 0) return true;
+  return !isRoutine(check) && (check.status === "pass" || check.history.some(({ value }) => value !== null));
+}
+
+interface FoldProps {
+  readonly checks: readonly ChartedCheck[];
+  readonly page: CheckPage;
+  readonly title: string;
+  readonly isOpen: boolean;
+}
+
+function FoldedChecks({ checks, page, title, isOpen }: FoldProps): Html {
+  return (
+    <details class="card quiet" open={isOpen}>
+      <summary>
+        <Mark {...styleOfResult({ status: checks[0]?.status ?? null, severity: "error" })} />
+        <b>{title}</b>
+        <Icon name="chevron" />
+      </summary>
+      {checks.map((check) => (
+        <details>
+          <summary>
+            <CheckName {...check} />
+            <span class="muted">{check.message}</span>
+            <Icon name="chevron" />
+          </summary>
+          <Chart check={check} period={page} isPlain />
+        </details>
+      ))}
+    </details>
+  );
 }
 
 function CheckCard({ check, page }: { check: ChartedCheck; page: CheckPage }): Html {
+  const { message, description, method, incident } = check;
   return (
     <article class="card check">
       <header>
         <h3>
-          <code>{check.check}</code>
+          <CheckName {...check} />
         </h3>
         <Badge {...styleOfResult(check)} />
       </header>
       <p>
-        {check.message ?? "Not measured yet"}
-        {check.description && <small>{check.description}</small>}
-        {check.method && METHOD_NOTES[check.method] && <small>{METHOD_NOTES[check.method]}</small>}
+        {message ?? "Not measured yet"}
+        {description && <small>{description}</small>}
+        {method && METHOD_NOTES[method] && <small>{METHOD_NOTES[method]}</small>}
+        <Trail>
+          <Since {...check} />
+          {incident !== null && <Link to={incidentPath(incident)}>View incident</Link>}
+        </Trail>
       </p>
-      <Segments segments={check.segments} />
+      <Segments {...check} />
       <Chart check={check} period={page} />
     </article>
   );
 }
 
-function Segments({ segments = [] }: Pick<ChartedCheck, "segments">): Html | null {
+function Segments({ segments = [], severity, value }: ChartedCheck): Html | null {
   if (segments.length === 0) return null;
+  const listed = segments.filter(({ status }) => status === "fail").length;
+  // The value of a check with segments is how many of them fail.
+  const failing = Math.max(listed, value ?? 0);
+  const title = [
+    failing > listed && `The worst ${listed} of`,
+    failing > 0 && countOf(failing, "failing segment"),
+    failing > 0 && segments.length > listed && "and",
+    segments.length > listed && `${countOf(segments.length - listed, "segment")} not measured`,
+  ];
   return (
-    <details class="segment-list">
-      <summary class="muted">
-        {countOf(segments.length, "segment")}, worst first <Icon name="chevron" />
+    <details class="fold" open={segments.length <= OPEN_SEGMENTS}>
+      <summary>
+        {title.filter(Boolean).join(" ")} <Icon name="chevron" />
       </summary>
-      <Facts of={segments.map(({ key, message }) => [describeSegment(key), message] as const)} />
+      <ul class="scroll segment-list" tabindex={segments.length > OPEN_SEGMENTS ? 0 : undefined}>
+        {segments.map(({ key, status, message }) => (
+          <li>
+            <Mark {...styleOfResult({ status, severity })} />
+            <span>
+              <b>{describeSegment(key)}</b> <span class="muted">{message}</span>
+            </span>
+          </li>
+        ))}
+      </ul>
     </details>
   );
 }

@@ -1,18 +1,21 @@
+import { countOf } from "../../../../lib/text/format.ts";
 import type { AuditPage } from "../../../queries/audit-log.ts";
-import type { CheckPage } from "../../../queries/checks.ts";
+import type { CheckPage, CheckSummary } from "../../../queries/checks.ts";
 import type { ContractDetail } from "../../../queries/contract.ts";
+import type { ContractTerms } from "../../../queries/terms.ts";
 import type { RequestOutcome } from "../../../../store/run-requests.ts";
 import { MissingButtons, RunNow } from "../../components/actions.tsx";
-import { RunBanner } from "../../components/run-banner.tsx";
-import { SilenceContract, Silences } from "../../components/silences.tsx";
-import { Heading, Section, Link } from "../../components/blocks.tsx";
+import { Facts, Heading, Section, separated, Link } from "../../components/blocks.tsx";
+import { GroupName, groupByReason } from "../../components/finding.tsx";
 import { IncidentTable } from "../../components/incident-table.tsx";
 import { Layout } from "../../components/layout.tsx";
-import { Badge, HEALTH_STYLES, styleOfResult, Banner } from "../../components/status.tsx";
-import { When } from "../../components/time.tsx";
-import { incidentPath, withQuery } from "../../paths.ts";
+import { RunBanner } from "../../components/run-banner.tsx";
+import { SilenceContract } from "../../components/silences.tsx";
+import { Badge, HEALTH_STYLES } from "../../components/status.tsx";
+import { withQuery } from "../../paths.ts";
 import type { Html } from "../../page-request.ts";
 import { AuditLog } from "./audit-log.tsx";
+import { Banners } from "./banners.tsx";
 import { Checks, type ChecksQuery } from "./checks.tsx";
 import { Fields } from "./fields.tsx";
 import { Readers } from "./readers.tsx";
@@ -22,6 +25,8 @@ import { TermPanels } from "./terms.tsx";
 
 interface Props {
   readonly contract: ContractDetail;
+  /** All of its checks, of which `checks` is one page. */
+  readonly states: readonly CheckSummary[];
   readonly checks: CheckPage;
   readonly auditLog: AuditPage;
   readonly query: ChecksQuery;
@@ -31,6 +36,7 @@ interface Props {
 const PARTS = {
   checks: "Checks",
   fields: "Fields",
+  readers: "Readers",
   schema: "Schema changes",
   unenforced: "Not enforced",
   incidents: "Incidents",
@@ -38,7 +44,7 @@ const PARTS = {
   terms: "Terms",
 };
 
-export function ContractView({ contract, checks, auditLog, query, request }: Props): Html {
+export function ContractView({ contract, states, checks, auditLog, query, request }: Props): Html {
   const { contract: id, name, version, server, status, terms, incidents } = contract;
   const actions = (
     <>
@@ -57,29 +63,33 @@ export function ContractView({ contract, checks, auditLog, query, request }: Pro
         title={name ?? id}
         badge={<Badge {...HEALTH_STYLES[status]} />}
         actions={actions}
+        below={<Byline {...contract} />}
       >
         {terms.description}
       </Heading>
       <MissingButtons contract={id} operations={["silence", "run"]} />
       <RunBanner request={request} />
-      <Banners {...contract} />
+      <Banners contract={contract} states={states} />
+      <Guidance {...terms} />
       <TrackRecordCard {...contract} />
       <nav class="tabs" aria-label="On this page">
-        {Object.entries(PARTS).map(([part, label]) => (
-          <a href={`#${part}`}>{label}</a>
-        ))}
+        {Object.entries(PARTS)
+          .filter(([part]) => part !== "readers" || contract.readers.length > 0)
+          .map(([part, label]) => (
+            <a href={`#${part}`}>{label}</a>
+          ))}
       </nav>
       <div class="columns">
         <div>
-          <Checks page={checks} query={query} />
+          <Checks states={states} page={checks} query={query} />
           <Section id="fields" title="Fields">
             {terms.objects.map((object) => (
-              <Fields {...object} />
+              <Fields {...object} states={states} />
             ))}
           </Section>
           <Readers tables={contract.readers} />
           <SchemaChanges changes={contract.schemaChanges} />
-          <Unenforced {...contract} />
+          <Unenforced states={states} checkedAt={contract.checkedAt} />
           <Section
             id="incidents"
             title="Incidents"
@@ -101,92 +111,66 @@ export function ContractView({ contract, checks, auditLog, query, request }: Pro
   );
 }
 
-function Banners({
-  major,
-  overdueSince,
-  incidents,
-  silences,
-  maintenanceUntil,
-  versions,
-  lifecycle,
-  terms,
-}: ContractDetail): Html {
-  const endOfLife = versions.find((each) => each.major === major)?.endOfLife;
+function Byline({ team, terms }: ContractDetail): Html {
+  const links = terms.owners.map((owner) => <Link to={withQuery("", { owner })}>{owner}</Link>);
   return (
     <>
-      {overdueSince !== null && (
-        <Banner tone="warning" icon="clock" label="The monitor is behind.">
-          A run has been missing since <When at={overdueSince} />, so these results may be out of date.
-        </Banner>
+      <span>
+        <span class="muted">Owner</span> {separated(links, " · ") ?? "Nobody is named"}
+      </span>
+      {team !== null && (
+        <span>
+          <span class="muted">Team</span> {team}
+        </span>
       )}
-      {incidents
-        .filter(({ state }) => state !== "resolved")
-        .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
-        .map((incident) => {
-          const {
-            id,
-            object,
-            failing: [first, ...others],
-            acknowledgedBy,
-          } = incident;
-          return (
-            <Banner
-              {...styleOfResult({ status: "fail", severity: incident.severity })}
-              label={`${first?.check ?? object}:`}
-              action={
-                <Link to={incidentPath(id)} class="button small">
-                  View incident
-                </Link>
-              }
-            >
-              {first?.message}
-              {others.length > 0 && ` (and ${others.length} more)`}
-              {acknowledgedBy !== null && <small>Acknowledged by {acknowledgedBy}</small>}
-            </Banner>
-          );
-        })}
-      <Silences silences={silences} />
-      {terms.waivers.map(({ check, description, reason }) => (
-        <Banner tone="info" icon="silence" label={`${check} has a waiver`}>
-          {description}.<small>{reason}</small>
-        </Banner>
-      ))}
-      {maintenanceUntil !== null && (
-        <Banner tone="info" icon="silence" label="This is a maintenance window.">
-          No alert is sent until <When at={maintenanceUntil} />.
-        </Banner>
-      )}
-      {lifecycle === "deprecated" && (
-        <Banner {...HEALTH_STYLES.warning} label="This version is deprecated.">
-          {endOfLife && (
-            <>
-              It ends at <When at={endOfLife} />.
-            </>
-          )}
-        </Banner>
-      )}
-      {terms.alerts === "shadow" && (
-        <Banner tone="info" icon="silence" label="This contract is in shadow mode.">
-          It is checked, but nobody is alerted.
-        </Banner>
+      {terms.support.length > 0 && (
+        <span>
+          <span class="muted">Support</span> {terms.support.join(", ")}
+        </span>
       )}
     </>
   );
 }
 
-function Unenforced({ unenforced, checkedAt }: ContractDetail): Html {
+function Guidance({ usage, limitations }: ContractTerms): Html | null {
+  if (usage === null && limitations === null) return null;
+  return (
+    <div class="card padded guidance">
+      <Facts
+        of={[
+          ["Usage", usage],
+          ["Limitations", limitations],
+        ]}
+      />
+    </div>
+  );
+}
+
+function Unenforced({
+  states,
+  checkedAt,
+}: {
+  states: readonly CheckSummary[];
+  checkedAt: string | null;
+}): Html {
+  const skipped = groupByReason(states.filter(({ status }) => status === "skipped"));
+  const errors = states.filter(({ status }) => status === "error").length;
   return (
     <Section id="unenforced" title="Not enforced">
-      {unenforced.length === 0 ? (
+      {skipped.length + errors === 0 ? (
         <p class="card padded muted">
           {checkedAt === null ? "Not known until the first run." : "Every rule of this contract is enforced."}
         </p>
       ) : (
         <ul class="card findings">
-          {unenforced.map(({ check, message }) => (
+          {errors > 0 && (
+            <li>{countOf(errors, "check")} could not be measured. The top of the page says why.</li>
+          )}
+          {skipped.map((group) => (
             <li>
               <span>
-                <code>{check}</code> {message}
+                <GroupName of={group} /> {group[0].message}
+                {group.length > 1 && <small>{group.map(({ check }) => check).join(", ")}</small>}
               </span>
             </li>
           ))}

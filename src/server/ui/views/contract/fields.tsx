@@ -1,8 +1,10 @@
 import { formatDuration } from "../../../../lib/text/format.ts";
+import type { CheckSummary } from "../../../queries/checks.ts";
 import type { FieldTerms, ObjectTerms } from "../../../queries/terms.ts";
 import { Facts, separated, Link } from "../../components/blocks.tsx";
 import { Icon } from "../../components/icon.tsx";
-import { consumerPath } from "../../paths.ts";
+import { Mark, styleOfResult } from "../../components/status.tsx";
+import { consumerPath, elementAnchor } from "../../paths.ts";
 import type { Html } from "../../page-request.ts";
 
 export function Fields({
@@ -14,9 +16,11 @@ export function Fields({
   filter,
   window,
   fields,
-}: ObjectTerms): Html {
+  states,
+}: ObjectTerms & { states: readonly CheckSummary[] }): Html {
+  const failures = states.filter(({ object, status }) => object === name && status === "fail");
   return (
-    <article class="card object">
+    <article class="card object" id={elementAnchor({ object: name, property: null })}>
       <header>
         <h3>
           <code>{name}</code>
@@ -54,7 +58,11 @@ export function Fields({
           </thead>
           <tbody>
             {fields.map((field) => (
-              <Field {...field} />
+              <Field
+                field={field}
+                object={name}
+                failure={failures.find(({ property }) => property === field.name)}
+              />
             ))}
           </tbody>
         </table>
@@ -63,12 +71,19 @@ export function Fields({
   );
 }
 
-function Field(field: FieldTerms): Html {
+interface FieldProps {
+  readonly field: FieldTerms;
+  readonly object: string;
+  /** The worst of its checks that fail. */
+  readonly failure: CheckSummary | undefined;
+}
+
+function Field({ field, object, failure }: FieldProps): Html {
   const { name, physicalName, type, required, classification, description, usedBy } = field;
   return (
-    <tr>
+    <tr id={elementAnchor({ object, property: name })}>
       <th scope="row">
-        <code>{name}</code>
+        <code>{name}</code> {failure && <Mark {...styleOfResult(failure)} />}
         <small>{[type, required && "required"].filter(Boolean).join(" · ")}</small>
       </th>
       <td>

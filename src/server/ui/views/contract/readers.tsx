@@ -18,6 +18,7 @@ export function Readers({ tables }: { tables: readonly DiscoveredTable[] }): Htm
 
 function TableCard(table: DiscoveredTable): Html {
   const { object, discoveredAt, readers } = table;
+  const sentences = readerSentences(table, readers);
   return (
     <article class="card object">
       <header>
@@ -27,12 +28,9 @@ function TableCard(table: DiscoveredTable): Html {
         <p class="muted">
           Discovered <When at={discoveredAt} />
         </p>
-        {readerSentences(table, readers).map((sentence) => (
-          <p class="muted">{sentence}</p>
-        ))}
       </header>
       {readers.length > 0 && (
-        <table class="rows fields">
+        <table class="rows fields readers">
           <thead>
             <tr>
               {["Reader", "Columns", "Consumer"].map((label) => (
@@ -46,8 +44,12 @@ function TableCard(table: DiscoveredTable): Html {
                 <th scope="row">
                   <code>{reader.name}</code> <span class="tag">{reader.kind}</span>
                 </th>
-                <td>{columnsText(reader)}</td>
                 <td>
+                  <span class="label">Columns </span>
+                  {columnsText(reader)}
+                </td>
+                <td>
+                  <span class="label">Consumer </span>
                   {reader.consumer === null ? (
                     <span class="muted">Not registered</span>
                   ) : (
@@ -58,6 +60,13 @@ function TableCard(table: DiscoveredTable): Html {
             ))}
           </tbody>
         </table>
+      )}
+      {sentences.length > 0 && (
+        <footer>
+          {sentences.map((sentence) => (
+            <small>{sentence}</small>
+          ))}
+        </footer>
       )}
     </article>
   );

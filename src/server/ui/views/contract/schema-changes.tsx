@@ -33,6 +33,7 @@ export function SchemaChanges({ changes }: { changes: readonly RecordedColumnCha
                   </th>
                   <td>{describe(change)}</td>
                   <td>
+                    <span class="label">Seen </span>
                     <When at={change.seenAt} />
                   </td>
                 </tr>

@@ -52,8 +52,10 @@ function Ownership({ owners, support, escalation, confirmAfterSeconds: wait }: C
           <small>
             Owner, notified {wait ? `once a failure has lasted ${formatDuration(wait)}` : "at once"}
           </small>
-          {separated(owners.map((owner) => <Link to={withQuery("", { owner })}>{owner}</Link>)) ??
-            "Nobody is named"}
+          {separated(
+            owners.map((owner) => <Link to={withQuery("", { owner })}>{owner}</Link>),
+            " · ",
+          ) ?? "Nobody is named"}
           {support.length > 0 && <div>{support.join(", ")}</div>}
         </li>
         {escalation.map(({ afterSeconds, to }) => (

@@ -1,7 +1,8 @@
 import type { Child } from "hono/jsx";
 import { formatDuration, formatNumber, formatPercent } from "../../../../lib/text/format.ts";
 import type { ContractDetail } from "../../../queries/contract.ts";
-import { Objective, attainmentPercent, Strip, StripLegend } from "../../components/strip.tsx";
+import { Icon } from "../../components/icon.tsx";
+import { Objective, attainmentPercent, describeDay, Strip, StripLegend } from "../../components/strip.tsx";
 import { Ago } from "../../components/time.tsx";
 import type { Html } from "../../page-request.ts";
 
@@ -13,7 +14,7 @@ export function TrackRecordCard({ compliance, figures, days, checkedAt, nextRunA
   return (
     <section class="card record" aria-label="The last 30 days">
       <dl class="stats">
-        <Stat label="Compliance, last 30 days" value={attainmentPercent(compliance)}>
+        <Stat label="30-day compliance" value={attainmentPercent(compliance)}>
           <Objective of={compliance} />
           {unknown >= 1 && <small>{formatPercent(unknown, Math.ceil, 0)} not measured</small>}
         </Stat>
@@ -57,6 +58,23 @@ export function TrackRecordCard({ compliance, figures, days, checkedAt, nextRunA
         <StripLegend />
         <small>Today</small>
       </footer>
+      <details class="fold values">
+        <summary>
+          Table of days <Icon name="chevron" />
+        </summary>
+        <div class="scroll" tabindex={0} role="group" aria-label="Each of the last 30 days">
+          <table>
+            <tbody>
+              {days.toReversed().map((day) => (
+                <tr>
+                  <th scope="row">{day.day}</th>
+                  <td>{describeDay(day)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </details>
     </section>
   );
 }
