@@ -59,6 +59,7 @@ export type {
   Expression,
   JsonKind,
   NestedDialect,
+  TimeDialect,
   QueryLimits,
   Suspects,
   Syntax,

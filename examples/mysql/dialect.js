@@ -1,4 +1,4 @@
-/** @import { ColumnType, Dialect, Expression, TypeMeaning } from "contractd" */
+/** @import { ColumnType, Dialect, Expression, TimeDialect, TypeMeaning } from "contractd" */
 import { parseColumnType, translatePattern, UnsupportedError } from "contractd";
 
 /** @type {Record<string, TypeMeaning>} */
@@ -84,6 +84,37 @@ function comparable({ sql, type }) {
   return type.kind === "text" || type.kind === "enum" ? `CAST(${unicode(sql)} AS BINARY)` : sql;
 }
 
+/** @type {ColumnType} */
+const INSTANT = { kind: "instant", name: "TIMESTAMP" };
+
+/** @type {(timestamp: string, zone: string) => string} */
+const fromZone = (timestamp, zone) => `CONVERT_TZ(${timestamp}, ${zone}, @@session.time_zone)`;
+
+/** @type {TimeDialect} */
+const times = {
+  fromText(iso, as) {
+    if (as === "date") return { sql: `CAST(${iso} AS DATE)`, type: parseType("DATE") };
+    const clock = `CAST(REGEXP_SUBSTR(${iso}, '^.{10}([T ][0-9:]+([.][0-9]{1,6})?)?') AS DATETIME(6))`;
+    if (as === "timestamp") return { sql: clock, type: parseType("DATETIME") };
+    const offset = `RPAD(REPLACE(REGEXP_SUBSTR(SUBSTR(${iso}, 11), '[+-].*'), ':', ''), 5, '0')`;
+    const minutes = `COALESCE(${offset} DIV 100 * 60 + ${offset} MOD 100, 0)`;
+    return { sql: fromZone(`${clock} - INTERVAL ${minutes} MINUTE`, "'+00:00'"), type: INSTANT };
+  },
+  fromEpoch({ sql }, unit) {
+    const micros = `ROUND(CAST(${sql} AS DECIMAL(20, 6)) * ${unit === "seconds" ? 1_000_000 : 1000})`;
+    return {
+      sql: fromZone(`TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL ${micros} MICROSECOND`, "'+00:00'"),
+      type: INSTANT,
+    };
+  },
+  inZone(timestamp, zone) {
+    // Where the server has no time zone tables, CONVERT_TZ gives NULL, and the rows would be left out unnoticed.
+    if (zone !== "UTC")
+      throw new UnsupportedError(`This adapter can't read ISO 8601 text in the zone ${zone}.`);
+    return fromZone(timestamp, "'+00:00'");
+  },
+};
+
 /** @type {Dialect} */
 export const dialect = {
   // Without a space after it, `--` is two minus signs.
@@ -98,4 +129,5 @@ export const dialect = {
   length: ({ sql, type }) => (type.kind === "json" ? `JSON_LENGTH(${sql})` : `CHAR_LENGTH(${sql})`),
   isNaN: () => undefined,
   epochSeconds: ({ sql }) => `TIMESTAMPDIFF(SECOND, '1970-01-01', ${sql})`,
+  times,
 };

@@ -8,7 +8,9 @@ import { isSla, isWindowed, scopeOf } from "./rules/registry.ts";
 function essentials(key: string, value: unknown): unknown {
   if (key === "line" || key === "conditions") return undefined;
   const isProperty = typeof value === "object" && value !== null && "physicalName" in value;
-  return isProperty ? [value.physicalName, "defaultTimezone" in value && value.defaultTimezone] : value;
+  if (!isProperty) return value;
+  const format = "timeFormat" in value && value.timeFormat ? [value.timeFormat] : [];
+  return [value.physicalName, "defaultTimezone" in value && value.defaultTimezone, ...format];
 }
 
 /** A digest of what a check measures on a server, without its threshold and without its place in the file. */

@@ -136,6 +136,8 @@ export interface NewestRow {
   /** Leaving out the rows from the future. */
   readonly newest: RowTime | undefined;
   readonly futureRows: number;
+  /** Those whose text or number is no valid time, where the whole table was searched. */
+  readonly unreadableRows?: number;
   readonly source: "rows" | "lastChange";
   /** Set where the time is known only roughly: it is no later than this, and no earlier than any `newest`. */
   readonly latest?: RowTime;

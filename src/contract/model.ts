@@ -122,6 +122,8 @@ export interface Property {
   readonly legacyType?: string;
   /** The zone of timestamps that carry none. */
   readonly defaultTimezone?: string;
+  /** How text or a number spells a time: `epochSeconds`, `epochMillis`, `iso8601` or a pattern such as `yyyyMMdd`. */
+  readonly timeFormat?: string;
   /** In lower case: its own, else its parent's, else the contract's default. */
   readonly classification?: string;
   /** A diagnosis searches dimensions, and never picks a measure. */

@@ -130,7 +130,7 @@ export interface TimeDialect {
    * to nine more digits. An `instant` may then end in `Z`, `+01`, `+0100` or `+01:00`, and is in UTC if it doesn't.
    */
   fromText(text: string, as: "date" | "timestamp" | "instant"): Expression;
-  /** The instant of a count since 1970: a number of any type, or a text of digits. Either may have a fraction. */
+  /** The instant of a count since 1970: a number of any type, or a text of digits. Either may have a minus and a fraction. */
   fromEpoch(count: Expression, unit: "seconds" | "milliseconds"): Expression;
   /** The instant at which the clocks of an IANA zone show a timestamp. It has the type of the other instants. */
   inZone(timestamp: string, zone: string): string;

@@ -45,6 +45,8 @@ export interface RunningEngine {
 export type Feature =
   /** Structs, arrays and JSON. */
   | "nested"
+  /** Zones by their IANA names. */
+  | "timeZones"
   /** NaN and the infinities. */
   | "nan"
   /** A percentile as an aggregate. */

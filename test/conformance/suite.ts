@@ -12,6 +12,7 @@ import { expressionCases } from "./cases/expressions.ts";
 import { statisticCases } from "./cases/statistics.ts";
 import { keyCases } from "./cases/keys.ts";
 import { anomalyCases } from "./cases/anomaly.ts";
+import { encodedTimeCases } from "./cases/encoded-times.ts";
 import { nestedCases } from "./cases/nested.ts";
 import { segmentCases } from "./cases/segments.ts";
 import { shapeCases } from "./cases/shape.ts";
@@ -31,6 +32,7 @@ const CASES = [
   ...valueCases,
   ...keyCases,
   ...timeCases,
+  ...encodedTimeCases,
   ...customSqlCases,
   ...nestedCases,
   ...figureCases,

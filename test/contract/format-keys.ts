@@ -582,6 +582,12 @@ export const EXTENSION: Record<string, Place> = {
     of: "property",
     document: odcs({}, {}, { customProperties: settings({}) }),
     path: `${PROPERTY} customProperties 0 value`,
-    keys: { unit: ["EUR"], populatedWhen: ["x"], nullMeans: ["x"], notMeaning: ["x"] },
+    keys: {
+      unit: ["EUR"],
+      populatedWhen: ["x"],
+      nullMeans: ["x"],
+      notMeaning: ["x"],
+      timeFormat: ["yyyyMMdd"],
+    },
   },
 };

@@ -10,7 +10,7 @@ export interface Aggregate<Value, State extends JsonState = JsonState> {
   /** Takes one value for each select. Throws a `PlanError` for one that it can't read. */
   read(values: readonly QueryValue[]): State;
   value(state: State): Value;
-  /** For one with a single select, where merging gives exactly what the engine would for all the rows. */
+  /** For the values of any one of its selects, where merging gives exactly what the engine would for all the rows. */
   readonly exactMerger?: ValueMerger;
 }
 

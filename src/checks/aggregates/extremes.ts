@@ -2,12 +2,20 @@ import type Big from "big.js";
 import { DateTime } from "luxon";
 import { SECOND } from "../../lib/time/units.ts";
 import type { QueryValue } from "../../warehouses/adapter.ts";
+import { endOfRowTime } from "../evaluate/row-time.ts";
 import type { RowTime } from "../measurement.ts";
 import { PlanError } from "../plan/plan-error.ts";
 import type { ValueMerger } from "../plan/probe.ts";
 import type { Source } from "../plan/source.ts";
 import { type ExactTime, parseTime, type TimeValue } from "../plan/times.ts";
-import { type Aggregate, mapValue, type MergeableAggregate, mergeAll, type Merger } from "./aggregate.ts";
+import {
+  type Aggregate,
+  combine,
+  mapValue,
+  type MergeableAggregate,
+  mergeAll,
+  type Merger,
+} from "./aggregate.ts";
 import { compareDigits, type Digits, isNonFinite, type NonFinite, numberOf, readDigits } from "./numbers.ts";
 
 export type Extreme = "min" | "max";
@@ -77,8 +85,35 @@ export function extremeTime(
   };
 }
 
-/** The first or the last time of any row, as SLAs use it. Infinite times become the years 1 and 9999. */
+/**
+ * The first or the last time of the rows that meet `condition`, as SLAs use it. ISO 8601 text needs two selects,
+ * since a date alone lasts for its whole day. Infinite times become the years 1 and 9999.
+ */
 export function extremeRowTime(
+  source: Source,
+  extreme: Extreme,
+  column: TimeValue,
+  condition?: string,
+): Aggregate<RowTime | undefined> {
+  const among = ({ sql, ...rest }: TimeValue): MergeableAggregate<RowTime | undefined, Digits | null> =>
+    typedRowTime(source, extreme, {
+      ...rest,
+      sql: condition ? `CASE WHEN ${condition} THEN ${sql} END` : sql,
+    });
+  const split = column.encoding?.split;
+  if (!split) return among(column);
+  const { zone } = split.days;
+  const [days, instants] = [among(split.days), among(split.instants)];
+  const both = mapValue(combine({ days, instants }), ({ days: day, instants: instant }) => {
+    if (!day || !instant) return day ?? instant;
+    const isDayLater = endOfRowTime(day, zone) > endOfRowTime(instant, zone);
+    return isDayLater === (extreme === "max") ? day : instant;
+  });
+  // Each of its two selects is an extreme of times, so one merger serves both.
+  return { ...both, exactMerger: instants.exactMerger };
+}
+
+function typedRowTime(
   source: Source,
   extreme: Extreme,
   column: TimeValue,

@@ -3,6 +3,7 @@ import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
 import { field as clause } from "../../contract/value.ts";
 import type { ColumnType } from "../../warehouses/column-type.ts";
+import { canDecodeTime } from "../plan/encoded-time.ts";
 import { type Field, lookUp, textOf, valueOf } from "../plan/field.ts";
 import { isWindowColumn } from "../plan/scope.ts";
 import type { Source } from "../plan/source.ts";
@@ -85,10 +86,12 @@ export interface TimeColumn extends TimeValue {
 
 /** The first of `preferred` that holds times, or else the object's only timestamp. */
 export function timeColumnOf(source: Source, preferred: readonly PropertyPath[]): TimeColumn | undefined {
+  const holdsTimes = (field: Field, paths: readonly PropertyPath[]): boolean =>
+    isTemporal(field.type) || (paths === preferred && canDecodeTime(source, field));
   const timesAmong = (paths: readonly PropertyPath[]): Field[] =>
     paths.flatMap((path) => {
       const found = lookUp(source, path);
-      return "field" in found && canBeKey(found.field) && isTemporal(found.field.type) ? found.field : [];
+      return "field" in found && canBeKey(found.field) && holdsTimes(found.field, paths) ? found.field : [];
     });
   const [only, another] = timesAmong(source.object.properties.map((property) => [property])).filter(
     ({ type }) => type.kind !== "date",

@@ -46,7 +46,12 @@ export function evaluateWithinBounds(
   return { status: "skipped", value: null, expected: atLatest.expected, message };
 }
 
-/** A sentence to append, or nothing. */
-export function futureNote({ futureRows }: NewestRow): string {
-  return futureRows === 0 ? "" : `. ${countOf(futureRows, "row is", "rows are")} in the future, and left out`;
+/** Sentences to append about the rows that were left out, or nothing. */
+export function leftOutNote({ futureRows, unreadableRows = 0 }: NewestRow): string {
+  const note = (count: number, why: string): string =>
+    count === 0 ? "" : `. ${countOf(count, "row is", "rows are")} ${why}, and left out`;
+  return (
+    note(futureRows, "in the future") +
+    note(unreadableRows, "not in the property's timeFormat (by default ISO 8601)")
+  );
 }

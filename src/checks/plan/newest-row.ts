@@ -62,9 +62,14 @@ function searchesOf(source: Source, field: Field, column: TimeValue): string[][]
   // A search of recent rows would not find the segments that have none.
   if (source.isSegmented) return [mustBound ? since(EARLIEST) : []];
   const shortcut = shortcutTo(source, field);
+  const isPruned = column.encoding
+    ? (column.encoding.bounds && shortcut) || isWindowColumn(source, field.path)
+    : shortcut
+      ? shortcut !== "metadata"
+      : isWindowColumn(source, field.path);
   // This condition keeps the query out of the shared scan, where it could not use the index.
-  if (shortcut === "index") return [[`${column.sql} IS NOT NULL`]];
-  if (!mustBound && (shortcut ? shortcut === "metadata" : !isWindowColumn(source, field.path))) return [[]];
+  if (shortcut === "index" && !column.encoding) return [[`${column.sql} IS NOT NULL`]];
+  if (!mustBound && !isPruned) return [[]];
   const today = DateTime.fromJSDate(source.now, { zone: "utc" }).startOf("day");
   return [
     ...LOOK_BACK_DAYS.map((days) => since(today.minus({ days }).toJSDate())),
@@ -86,32 +91,50 @@ export function probeNewest(source: WatchedSource, path: PropertyPath | undefine
     "day" in rowTime
       ? rowTime.day <= (limit.time.setZone(column.zone).toISODate() ?? "")
       : Date.parse(rowTime.instant) < limit.time.toMillis();
-  const maxOf = (sql: string): Aggregate<RowTime | undefined> =>
-    extremeRowTime(source, "max", { ...column, sql });
-  const shortcut = shortcutTo(source, field);
+  const max = (condition?: string): Aggregate<RowTime | undefined> =>
+    extremeRowTime(source, "max", column, condition);
+  // An index or metadata has the highest value as it is stored, which need not be a valid time.
+  const shortcut = column.encoding ? undefined : shortcutTo(source, field);
   const isIndexed = shortcut === "index";
 
   const search = (searches: readonly string[][], hasFuture: boolean): Probe<NewestRow> => {
     const [conditions = [], ...wider] = searches;
     const from = rowsOf(source, conditions);
-    const measure = ([newest, futureRows = 0]: readonly [RowTime | undefined, number?]):
-      | NewestRow
-      | Probe<NewestRow> => {
+    const measure = (
+      newest: RowTime | undefined,
+      futureRows: number,
+      unreadableRows: number | undefined,
+    ): NewestRow | Probe<NewestRow> => {
       if (!newest && wider.length > 0) return search(wider, hasFuture);
       if (newest && !hasFuture && !isPast(newest)) return search(searches, true);
-      return { kind: "newest", newest, futureRows, source: "rows" };
+      return {
+        kind: "newest",
+        newest,
+        futureRows,
+        ...(unreadableRows ? { unreadableRows } : {}),
+        source: "rows",
+      };
     };
     const past = isIndexed
-      ? { aggregate: maxOf(column.sql), from: rowsOf(source, [compareTime(source, column, "<=", limit)]) }
-      : { aggregate: maxOf(`CASE WHEN ${not(isFuture)} THEN ${column.sql} END`), from };
+      ? { aggregate: max(), from: rowsOf(source, [compareTime(source, column, "<=", limit)]) }
+      : { aggregate: max(not(isFuture)), from };
     const future = isIndexed
       ? { aggregate: countRows(), from: rowsOf(source, [isFuture]) }
       : { aggregate: countRowsWhere(source, isFuture), from };
+    // A narrower search holds only valid times.
+    const unreadable =
+      column.encoding && conditions.length === 0
+        ? [{ aggregate: countRowsWhere(source, column.encoding.isUnreadable), from }]
+        : [];
     const isInMetadata = shortcut === "metadata" && conditions.length === 0 && !hasFuture;
     return {
       ...(hasFuture
-        ? probeAggregates([past, future], measure)
-        : probeAggregates([{ aggregate: maxOf(column.sql), from }], measure)),
+        ? probeAggregates([past, future, ...unreadable], ([newest, ahead, unread]) =>
+            measure(newest, ahead, unread),
+          )
+        : probeAggregates([{ aggregate: max(), from }, ...unreadable], ([newest, unread]) =>
+            measure(newest, 0, unread),
+          )),
       method: isIndexed ? "index" : isInMetadata ? "metadata" : "scan",
       readsAll: conditions.length === 0 && !isInMetadata,
       evidence: {

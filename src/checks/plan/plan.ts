@@ -9,6 +9,7 @@ import { MissingSourceError, PlanError } from "./plan-error.ts";
 import { known, type Probe } from "./probe.ts";
 import type { Source } from "./source.ts";
 import { sweptSource } from "./sweep.ts";
+import { guardWindow } from "./unreadable-times.ts";
 
 export interface MissingSource extends MissingTable {
   /** Whether the contract has the object, and so an `exists` check that fails. */
@@ -48,10 +49,10 @@ export function plan(
     baseline,
     counterpart,
   };
-  if (!by) return type.plan(rule, context);
+  if (!by) return guardWindow(type.plan(rule, context), context.source);
   const segmentation = segmentationOf(context.source, by);
   const listsRows = type.scope === "row";
-  return (
+  const probe =
     type.bySegment?.plan?.(rule, context, segmentation) ??
     probeSegments({
       source: context.source,
@@ -60,8 +61,8 @@ export function plan(
       listsRows,
       // The aggregate of a small segment may be one row's value.
       mayStoreValues: listsRows || !property || !isClassified(property),
-    })
-  );
+    });
+  return guardWindow(probe, context.source);
 }
 
 function present(object: string, found: Source | MissingSource): Source {

@@ -58,6 +58,8 @@ export interface Probe<M extends Measurement = Measurement> {
   readonly readsAll?: boolean;
   /** For `explain`: a limit of this way to measure it. */
   readonly note?: string;
+  /** Says which rows it could not measure. A check that would pass is then an error. */
+  readonly leftOut?: string;
 }
 
 export interface EvidenceSql {

@@ -116,6 +116,19 @@ export function probeCondition(
   });
 }
 
+/** The same among the rows of `scope`, which stands in for the window. */
+export function probeConditionIn(
+  source: Source,
+  scope: readonly string[],
+  isBad: string,
+  field: Field,
+): Probe<RowsCounted> {
+  return {
+    ...probeCount({ aggregate: countRowsWhere(source, isBad), from: rowsOf(source, scope) }),
+    evidence: evidenceOf(source, rowsOf(source, [...scope, isBad]), [field]),
+  };
+}
+
 /** The rows of `from`, and samples of the fields where each is one plain value. */
 export function evidenceOf(source: Source, from: string, shown: readonly Field[]): EvidenceSql {
   const rowsSql = `SELECT * FROM ${from}`;

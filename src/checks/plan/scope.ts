@@ -4,6 +4,7 @@ import { pathName } from "../../contract/property-path.ts";
 import type { Column } from "../../warehouses/adapter.ts";
 import { periodAround, type Span } from "../../contract/window.ts";
 import { resolveName } from "../../warehouses/resolve-name.ts";
+import { unlessEarlier } from "./encoded-time.ts";
 import { fieldAt } from "./field.ts";
 import { PlanError } from "./plan-error.ts";
 import { aliasOf, requireWholeTable, type Source } from "./source.ts";
@@ -29,17 +30,36 @@ export function inWindow(source: Source): string[] {
     return [];
   }
   const column = asTime(source, fieldAt(source, object.window.column));
+  const endOfDayBefore = new Date(
+    DateTime.fromJSDate(span.to, { zone: source.timezone }).startOf("day").toMillis() - 1,
+  );
+  const days = column.encoding?.split?.days;
+  // A window of dates always holds its last day, or a short one would be empty, and pass.
+  const startAt = (operator: ">" | ">="): string[] => {
+    if (endOfDayBefore >= span.from || object.window?.align === "day")
+      return since(source, span.from, operator);
+    if (column.type.kind === "date") return since(source, endOfDayBefore, ">");
+    if (!days) return since(source, span.from, operator);
+    const isLater = compareTime(source, column, operator, exactly(span.from));
+    return [...since(source, endOfDayBefore, ">"), anyOf([`${days.sql} IS NOT NULL`, isLater])];
+  };
   if (object.window.align && (column.type.kind !== "date" || object.window.align === "day")) {
     // An aligned window includes its start and excludes its end. One with its tail includes that end.
     const hasTail = alignedEnd(source, span) < span.to;
     const end = compareTime(source, column, hasTail ? "<=" : "<", exactly(span.to));
-    return [...since(source, span.from, ">="), end];
+    return [...startAt(">="), end];
   }
-  // A window of dates always holds its last day, or a short one would be empty, and pass.
-  const endOfDayBefore = DateTime.fromJSDate(span.to, { zone: column.zone }).startOf("day").toMillis() - 1;
-  const from =
-    column.type.kind === "date" ? new Date(Math.min(span.from.getTime(), endOfDayBefore)) : span.from;
-  return [...since(source, from, ">"), compareTime(source, column, "<=", exactly(span.to))];
+  return [...startAt(">"), compareTime(source, column, "<=", exactly(span.to))];
+}
+
+/** The conditions for the rows that the window might hold if their time could be read. They prune as it does. */
+export function mayBeInWindow(source: Source): string[] {
+  const { object, span } = source;
+  const encoding = object.window && asTime(source, fieldAt(source, object.window.column)).encoding;
+  if (!span || !encoding) return [];
+  // A whole day keeps the SQL the same from run to run, so that its result can be cached.
+  const start = DateTime.fromJSDate(span.from, { zone: source.timezone }).startOf("day");
+  return [...unlessEarlier(encoding, start), ...partitionsSince(source, start.toJSDate())];
 }
 
 /** Where the window itself ends, also in a span that was recorded with its tail. */
@@ -74,10 +94,15 @@ export function partitionsSince(source: Source, from: Date): string[] {
   if (name === undefined) return [];
   const column = resolveName(name, source.table.columns);
   if (column?.truncatedTo && column.type.kind === "text") return [shardsSince(source, column, from)];
-  if (!column || !isTemporal(column.type)) {
+  const property = source.object.properties.find(
+    ({ physicalName, timeFormat }) =>
+      timeFormat && resolveName(physicalName, source.table.columns) === column,
+  );
+  if (!column || !(property || isTemporal(column.type))) {
     throw new PlanError(
       "error",
-      `The window's partitionColumn, ${name}, is not a date or timestamp column of ${source.table.name}.`,
+      `The window's partitionColumn, ${name}, is not a date or timestamp column of ${source.table.name}, ` +
+        "nor a property with a timeFormat.",
     );
   }
   const value: TimeValue = {
@@ -88,6 +113,8 @@ export function partitionsSince(source: Source, from: Date): string[] {
   // An ordinary column may hold the day in any zone, and the last of those is 12 hours behind UTC.
   const start = DateTime.fromJSDate(from, { zone: "utc" }).minus({ hours: column.truncatedTo ? 0 : 12 });
   const first = exactly(start.startOf(column.truncatedTo ?? "day").toJSDate());
+  const encoding = property && asTime({ ...source, timezone: "UTC" }, fieldAt(source, [property])).encoding;
+  const isLater = encoding ? unlessEarlier(encoding, first.time) : [compareTime(source, value, ">=", first)];
   // Rows that are still being streamed have no partition yet.
-  return [anyOf([compareTime(source, value, ">=", first), `${value.sql} IS NULL`])];
+  return isLater.map((condition) => anyOf([condition, `${value.sql} IS NULL`]));
 }

@@ -1,21 +1,36 @@
 import { DateTime } from "luxon";
 import type { ColumnType } from "../../warehouses/column-type.ts";
 import type { Expression } from "../../warehouses/dialect.ts";
+import { decodeTime, type TimeEncoding, timeFormatOf } from "./encoded-time.ts";
 import { type Field, nestedDialect, unsuitable, valueOf } from "./field.ts";
-import type { Inequality } from "./numbers.ts";
+import { type Inequality, isNumeric } from "./numbers.ts";
 import { PlanError } from "./plan-error.ts";
 import type { Source } from "./source.ts";
+import { allOf } from "./sql.ts";
 
 /** A date or a timestamp, and the zone of the clock that it is read on. */
 export interface TimeValue extends Expression {
   readonly zone: string;
+  /** Where the column is text or a number. */
+  readonly encoding?: TimeEncoding;
 }
 
 export function isTemporal({ kind }: ColumnType): boolean {
   return kind === "date" || kind === "timestamp" || kind === "instant";
 }
 
-export function asTime(source: Source, field: Field, value: Expression = valueOf(source, field)): TimeValue {
+/** The field as a time, also where it is text or a number that stands for one. */
+export function asTime(source: Source, field: Field): TimeValue {
+  const value = valueOf(source, field);
+  const format = isTemporal(value.type) ? undefined : timeFormatOf(field);
+  if (format) return decodeTime(source, field, value, format);
+  if (isNumeric(value.type))
+    throw unsuitable(source, field, "a date or a timestamp, or a timeFormat such as epochSeconds");
+  return asTypedTime(source, field, value);
+}
+
+/** A value that the warehouse has typed as a time, or ISO 8601 inside JSON. */
+export function asTypedTime(source: Source, field: Field, value: Expression): TimeValue {
   const { logicalType, defaultTimezone = "UTC" } = field.property;
   if (value.type.kind === "json") {
     if (logicalType !== "date" && defaultTimezone !== "UTC") {
@@ -24,7 +39,7 @@ export function asTime(source: Source, field: Field, value: Expression = valueOf
         "Inside JSON a timestamp is in UTC or has its offset. Remove defaultTimezone.",
       );
     }
-    return asTime(
+    return asTypedTime(
       source,
       field,
       nestedDialect(source).fromJson(value.sql, logicalType === "date" ? "date" : "instant"),
@@ -95,5 +110,7 @@ export function compareTime(
 ): string {
   const isWithinDay = value.type.kind === "date" && !isMidnight(limit, value.zone);
   const exact = isWithinDay ? (operator.startsWith("<") ? "<=" : ">") : operator;
-  return `${value.sql} ${exact} ${timeLiteral(source, value, limit)}`;
+  const comparison = `${value.sql} ${exact} ${timeLiteral(source, value, limit)}`;
+  const bare = value.encoding?.bounds?.[operator.startsWith("<") ? "upTo" : "from"](limit.time) ?? [];
+  return bare.length === 0 ? comparison : `(${allOf([...bare, comparison])})`;
 }

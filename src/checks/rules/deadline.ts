@@ -7,7 +7,7 @@ import { optional, lenientTextAt } from "../../contract/value.ts";
 import { countOf, formatDuration } from "../../lib/text/format.ts";
 import { openDays } from "../../lib/time/business-time.ts";
 import type { Calendar } from "../../lib/time/calendar.ts";
-import { dayOfRowTime, describeNewest, evaluateWithinBounds, futureNote } from "../evaluate/row-time.ts";
+import { dayOfRowTime, describeNewest, evaluateWithinBounds, leftOutNote } from "../evaluate/row-time.ts";
 import type { NewestRow } from "../measurement.ts";
 import { newestRowAdvice, probeNewest } from "../plan/newest-row.ts";
 import type { Evaluation } from "../result.ts";
@@ -115,7 +115,7 @@ export function evaluateDeadline(
     };
   }
   const expected = `data from ${latest.needsDay} by ${latest.dueAt.toISODate()} ${latest.dueAt.toISOTime()?.slice(0, 5)} ${rule.zone}`;
-  const found = `${describeNewest(measured)}; expected ${expected}${futureNote(measured)}`;
+  const found = `${describeNewest(measured)}; expected ${expected}${leftOutNote(measured)}`;
   const dueAt = latest.dueAt.toJSDate().toISOString();
   const newestDay = measured.newest ? dayOfRowTime(measured.newest, rule.zone) : "";
   if (newestDay < latest.needsDay) {

@@ -12,6 +12,8 @@ export interface Domain<Value> {
   readonly read: (raw: unknown) => Value | undefined;
   readonly key: (value: Value) => ValueKey;
   readonly isListed: (list: readonly Scalar[]) => Test<Value>;
+  /** Whether the values are dates or timestamps already. */
+  readonly isTime?: boolean;
   readonly isOutOfRange?: (rule: RangeRule) => Test<Value> | undefined;
   readonly onText?: (breaks: Test<string>) => Test<Value>;
   readonly onItems?: (breaks: Test<number>) => Test<Value>;

@@ -5,7 +5,7 @@ import { formatDuration } from "../../lib/text/format.ts";
 import { addOpenSeconds, type BusinessClock, openSecondsBetween } from "../../lib/time/business-time.ts";
 import { parseDuration } from "../../lib/time/duration.ts";
 import { type ImplementationInput, requireProperty } from "../derive/parser.ts";
-import { describeNewest, endOfRowTime, evaluateWithinBounds, futureNote } from "../evaluate/row-time.ts";
+import { describeNewest, endOfRowTime, evaluateWithinBounds, leftOutNote } from "../evaluate/row-time.ts";
 import type { NewestRow } from "../measurement.ts";
 import { newestRowAdvice, probeNewest } from "../plan/newest-row.ts";
 import type { Evaluation } from "../result.ts";
@@ -73,7 +73,7 @@ export function evaluateFreshness(
 ): Evaluation {
   const expected = `at most ${formatDuration(rule.maxAgeSeconds)} old`;
   const messageWith = (age: string): string =>
-    `${describeNewest(measured)}${age}; expected ${expected}${futureNote(measured)}`;
+    `${describeNewest(measured)}${age}; expected ${expected}${leftOutNote(measured)}`;
   if (!measured.newest) return { status: "fail", value: null, expected, message: messageWith("") };
 
   const newest = endOfRowTime(measured.newest, clock.timezone);

@@ -27,6 +27,7 @@ import { rowCountRule } from "./row-count.ts";
 import type { RowRuleType } from "./row-rule.ts";
 import type { ChartScale, RuleType, Scope } from "./rule-type.ts";
 import { sqlRule } from "./sql.ts";
+import { timeFormatRule } from "./time-format.ts";
 import { typeRule } from "./type.ts";
 import { unenforcedRule } from "./unenforced.ts";
 
@@ -42,6 +43,7 @@ export const RULE_TYPES = [
   rangeRule,
   lengthRule,
   patternRule,
+  timeFormatRule,
   foreignKeyRule,
   rowCountRule,
   sqlRule,

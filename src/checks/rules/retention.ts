@@ -14,6 +14,7 @@ import { PlanError } from "../plan/plan-error.ts";
 import type { Probe } from "../plan/probe.ts";
 import { ADD_FILTER, requireWholeTable, rowsOf, type Source } from "../plan/source.ts";
 import { asTime, compareTime, exactly } from "../plan/times.ts";
+import { countingUnreadable } from "../plan/unreadable-times.ts";
 import type { CheckState, Evaluation } from "../result.ts";
 import { type RuleType, TIME_TYPES } from "./rule-type.ts";
 
@@ -71,27 +72,27 @@ const WITNESS_SHARES = [0.001, 0.01, 0.1, 0.5, 0.9];
 
 function probeOldest(source: Source, path: PropertyPath | undefined, rule: RetentionRule): Probe<OldestRows> {
   if (!path) throw new PlanError("skipped", NO_SLA_COLUMN);
-  const column = asTime(source, fieldAt(source, path));
+  const field = fieldAt(source, path);
+  const column = asTime(source, field);
   requireWholeTable(source, ADD_FILTER);
   const cutoff = retentionCutoff(rule, source.now);
   const period = source.now.getTime() - cutoff.getTime();
   // Whole days keep the SQL the same from run to run, so that its result can be cached.
   const step = period > 3 * DAY ? DAY : 1;
-  const timeAfter = (share: number): string => {
+  const isAfter = (share: number): string => {
     const start = new Date(Math.ceil((cutoff.getTime() + period * share) / step) * step);
-    const isAfter = compareTime(source, column, ">", exactly(start));
-    return `CASE WHEN ${isAfter} THEN ${column.sql} END`;
+    return compareTime(source, column, ">", exactly(start));
   };
-  const times = [column.sql, ...(rule.promise === "keep" ? WITNESS_SHARES.map(timeAfter) : [])];
-  const queries = times.map((sql) => ({
-    aggregate: extremeRowTime(source, "min", { ...column, sql }),
+  const conditions = [undefined, ...(rule.promise === "keep" ? WITNESS_SHARES.map(isAfter) : [])];
+  const queries = conditions.map((condition) => ({
+    aggregate: extremeRowTime(source, "min", column, condition),
     from: rowsOf(source),
   }));
   const rowsSql =
     rule.promise === "delete"
       ? `SELECT * FROM ${rowsOf(source, [compareTime(source, column, "<", exactly(cutoff))])}`
       : `SELECT * FROM ${rowsOf(source, [`${column.sql} IS NOT NULL`])}\nORDER BY ${column.sql} LIMIT 10`;
-  return {
+  const probe: Probe<OldestRows> = {
     ...probeAggregates(queries, ([oldest, ...witnesses]): OldestRows => ({
       kind: "oldest",
       oldest,
@@ -100,6 +101,7 @@ function probeOldest(source: Source, path: PropertyPath | undefined, rule: Reten
     readsAll: true,
     evidence: { rowsSql },
   };
+  return countingUnreadable(probe, source, field);
 }
 
 /** Rows from before this instant have expired. */

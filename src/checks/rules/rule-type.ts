@@ -1,4 +1,4 @@
-import type { Contract, LogicalType, PropertyPath } from "../../contract/model.ts";
+import type { Contract, LogicalType, Property, PropertyPath } from "../../contract/model.ts";
 import type { BusinessClock } from "../../lib/time/business-time.ts";
 import type { BaselineOptions } from "../anomaly/plan/baseline-reader.ts";
 import type { Draft, PropertyLocation } from "../derive/draft.ts";
@@ -117,9 +117,18 @@ export interface RequiredType {
 
 export const TEXT_TYPES: RequiredType = { types: ["string", "integer"], description: "text" };
 export const TIME_TYPES: RequiredType = {
-  types: ["date", "timestamp"],
-  description: "a date or a timestamp",
+  types: ["date", "timestamp", "string"],
+  description: "a date, a timestamp, ISO 8601 text or a timeFormat",
 };
+
+/** Whether the types that a contract declares for a column meet a rule's need. */
+export function meetsNeed({ logicalType, timeFormat }: Property, need: RequiredType): boolean {
+  return (
+    logicalType === undefined ||
+    need.types.includes(logicalType) ||
+    (need === TIME_TYPES && timeFormat !== undefined)
+  );
+}
 
 /** How to draw a check's values. */
 export interface ChartScale {

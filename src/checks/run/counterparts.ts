@@ -10,6 +10,7 @@ import type { Check } from "../check.ts";
 import type { ReconciledSide } from "../measurement.ts";
 import { MissingSourceError, PlanError } from "../plan/plan-error.ts";
 import type { Probe } from "../plan/probe.ts";
+import { guardWindow } from "../plan/unreadable-times.ts";
 import {
   counterpartObject,
   counterpartProperty,
@@ -90,13 +91,15 @@ async function planOn(
       };
       const { by, rule } = check;
       const property = counterpartProperty(check);
-      if (!by) return probeReconciled(source, property, rule);
-      return probeReconciledSegments(
-        source,
-        property,
-        rule,
-        segmentationOf(source, counterpartSegments(by, rule)),
-      );
+      const side: Probe = by
+        ? probeReconciledSegments(
+            source,
+            property,
+            rule,
+            segmentationOf(source, counterpartSegments(by, rule)),
+          )
+        : probeReconciled(source, property, rule);
+      return guardWindow(side, source);
     });
     probes.set(check, probe);
   }
@@ -164,10 +167,11 @@ export async function measureCounterparts(
     const outcomes = await measure([...probes.keys()], (check) => probes.get(check) as Probe, session);
     queries += session.queries;
     return new Map(
-      [...outcomes].map(([check, each]) => [
-        check,
-        each instanceof Error ? each : (each.measurement as ReconciledSide),
-      ]),
+      [...outcomes].map(([check, each]): [Check, ReconciledSide | CheckError] => {
+        if (each instanceof Error) return [check, each];
+        const { leftOut } = each.probe;
+        return [check, leftOut ? new PlanError("error", leftOut) : (each.measurement as ReconciledSide)];
+      }),
     );
   });
   return { values, queries };

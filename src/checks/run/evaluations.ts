@@ -32,6 +32,13 @@ function newestRowAt(measured: Measurement | PlanError, zone: string, now: Date)
   return times.toSorted().at(-1);
 }
 
+/** A failure among the other rows stands, but they alone can't show a pass. */
+function withRowsLeftOut(evaluation: Evaluation, leftOut: string | undefined): Evaluation {
+  if (leftOut === undefined) return evaluation;
+  if (evaluation.status === "pass") return { status: "error", value: null, expected: null, message: leftOut };
+  return { ...evaluation, message: `${evaluation.message.replace(/\.$/, "")}. ${leftOut}` };
+}
+
 export async function evaluateOutcome(
   check: Check,
   outcome: Measured | CheckError,
@@ -53,7 +60,7 @@ export async function evaluateOutcome(
     : ruleTypeOf(rule).evaluate(rule, measurement, context);
   const newest = newestRowAt(measurement, contract.settings.timezone, now);
   return {
-    ...evaluation,
+    ...withRowsLeftOut(evaluation, probe.leftOut),
     method: methodOf(outcome),
     window: probe.span && intervalOf(probe.span),
     ...(newest && { newestRowAt: newest }),

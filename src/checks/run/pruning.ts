@@ -1,3 +1,5 @@
+import { fieldAt } from "../plan/field.ts";
+import { asTime } from "../plan/times.ts";
 import { inWindow } from "../plan/scope.ts";
 import { rowsOf, type Source } from "../plan/source.ts";
 import { WarehouseError } from "../../warehouses/errors.ts";
@@ -12,6 +14,8 @@ export interface Pruning {
   readonly byFilter: boolean;
   /** The object has a window, but it does not reduce the data scanned. */
   readonly hasUnprunedWindow: boolean;
+  /** The format of the window's column, where its values don't sort by time, so that no index or partition can serve. */
+  readonly unsortedFormat?: string;
 }
 
 /** Compares the warehouse's estimates, since only it knows what its indexes, partitions and clustering save. */
@@ -30,11 +34,15 @@ export async function pruningOf(source: Source, session: RunSession): Promise<Pr
   // Such a table refuses any query that doesn't prune it.
   if (table.requiredPartitionColumn !== undefined)
     return { byFilter: object.filter !== undefined, hasUnprunedWindow: false };
+  const time = object.window?.partitionColumn === undefined ? object.window?.column : undefined;
+  const column = time && orCheckError(() => asTime(source, fieldAt(source, time)));
+  const encoding = column instanceof Error ? undefined : column?.encoding;
   const whole = (await bytesOf(() => table.sql)) ?? 0;
   const filtered = object.filter === undefined ? undefined : await bytesOf(() => rowsOf(source));
   const windowed = object.window && (await bytesOf(() => rowsOf(source, inWindow(source))));
   return {
     byFilter: (filtered ?? whole) < whole,
     hasUnprunedWindow: !isOnlyBound && whole > SMALL_TABLE_BYTES && (windowed ?? 0) >= whole,
+    ...(encoding && !encoding.bounds && { unsortedFormat: encoding.format.name }),
   };
 }

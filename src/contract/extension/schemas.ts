@@ -3,6 +3,7 @@ import type * as Zod from "zod";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { isHolidayRegion } from "../../lib/time/calendar.ts";
 import { cronProblem, isAtMostHourly } from "../../lib/time/cron.ts";
+import { parseTimeFormat } from "../../lib/time/time-format.ts";
 import { parseDuration } from "../../lib/time/duration.ts";
 import { SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import { CONTACT_FORMS, parseContact } from "../../channels/contact.ts";
@@ -123,6 +124,11 @@ function buildSchemas(z: typeof Zod): ExtensionSchemas {
       .optional()
       .describe("The roles, users and views by which it reads the warehouse."),
   });
+  const timeFormat = valid(
+    parseTimeFormat,
+    "epochSeconds, epochMillis, iso8601, or a pattern with a whole day and parts of fixed width, " +
+      'such as yyyyMMdd or "dd/MM/yyyy HH:mm:ss".',
+  ).describe("How text or a number spells a time: epochSeconds, epochMillis, iso8601 or a pattern.");
   const waiver = only({
     check: name.describe("The id of the check, as lint --format json lists it."),
     until: parsed(
@@ -191,6 +197,12 @@ function buildSchemas(z: typeof Zod): ExtensionSchemas {
         partitionColumn: name.optional().describe("A second column to bound."),
       }),
     }).partial(),
-    property: only({ unit: text, populatedWhen: text, nullMeans: text, notMeaning: text }).partial(),
+    property: only({
+      unit: text,
+      populatedWhen: text,
+      nullMeans: text,
+      notMeaning: text,
+      timeFormat,
+    }).partial(),
   };
 }

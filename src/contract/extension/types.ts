@@ -1,5 +1,13 @@
 import type { Calendar } from "../../lib/time/calendar.ts";
-import type { Consumer, ContractSettings, Meaning, SchemaObject, Waiver, Window } from "../model.ts";
+import type {
+  Consumer,
+  ContractSettings,
+  Meaning,
+  Property,
+  SchemaObject,
+  Waiver,
+  Window,
+} from "../model.ts";
 
 type WithRequired<T, K extends keyof T> = Partial<T> & Pick<T, K>;
 
@@ -19,4 +27,4 @@ export interface ObjectExtension extends Pick<SchemaObject, "filter" | "onViolat
   readonly window?: WithRequired<Omit<Window, "column">, "last"> & { readonly column: string };
 }
 
-export type PropertyExtension = Omit<Meaning, "description">;
+export type PropertyExtension = Omit<Meaning, "description"> & Pick<Property, "timeFormat">;

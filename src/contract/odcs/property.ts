@@ -102,6 +102,7 @@ function readProperty(source: Mapping, name: string, inherited: Inherited): Prop
   const [stray] = logicalType === "array" ? listAt(source, "properties") : [];
   if (stray) problems.warn(stray, 'An array has no properties of its own. Move them under "items".');
   const extension = readExtension(source, (schemas) => schemas.property, problems);
+  const { timeFormat, ...meaning } = extension?.settings ?? {};
   return {
     id: textAt(source, "id"),
     name,
@@ -112,9 +113,10 @@ function readProperty(source: Mapping, name: string, inherited: Inherited): Prop
     hasTimezone: logicalType === "timestamp" ? statedZone(clauses) : undefined,
     legacyType: lenientTextAt(source, "x-legacyType"),
     defaultTimezone: optional(clauses, "defaultTimezone", asTimeZone),
+    timeFormat,
     classification,
     semanticType: semanticType === "dimension" || semanticType === "measure" ? semanticType : undefined,
-    meaning: { description: lenientTextAt(source, "description"), ...extension?.settings },
+    meaning: { description: lenientTextAt(source, "description"), ...meaning },
     properties: readProperties(source, { classification, problems }),
     items: items && { ...readProperty(items, "items", { classification, problems }), isItems: true },
     clauses,

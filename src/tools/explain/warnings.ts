@@ -33,6 +33,12 @@ function remedyOf(
 ): string | undefined {
   if (pruning?.byFilter) return undefined;
   if (readsAll) return fullScanRemedy(check, window);
+  if (window && pruning?.unsortedFormat !== undefined) {
+    return (
+      `The window can't prune, because the values of ${pathName(window.column)} (${pruning.unsortedFormat}) don't sort by time. ` +
+      "Use a column whose format starts with the year, or add `partitionColumn` to the `window`."
+    );
+  }
   if (!window || !pruning?.hasUnprunedWindow) return undefined;
   return (
     `The window does not reduce the data scanned. Index or partition the table by ${pathName(window.column)}, ` +

@@ -1,3 +1,4 @@
+import { meetsNeed } from "../../checks/rules/rule-type.ts";
 import type { Check } from "../../checks/check.ts";
 import type { Identified } from "../../checks/derive/identify.ts";
 import { canBeSwept } from "../../checks/derive/sweeps.ts";
@@ -40,7 +41,7 @@ function isOnUnsuitableColumn({ rule, property }: Check): boolean {
   const [column, nested] = property ?? [];
   const required = isSla(rule) ? ruleTypeOf(rule).requiredType?.(rule) : undefined;
   if (!required || !column?.logicalType || column.physicalType || nested) return false;
-  return !required.types.includes(column.logicalType);
+  return !meetsNeed(column, required);
 }
 
 /** Whether the check can be measured, as far as the contract shows. */

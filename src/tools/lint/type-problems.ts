@@ -1,22 +1,33 @@
 import type { Check } from "../../checks/check.ts";
 import { zoneSuffix } from "../../checks/evaluate/types.ts";
 import { ruleTypeOf } from "../../checks/rules/registry.ts";
-import { type RequiredType, TIME_TYPES } from "../../checks/rules/rule-type.ts";
+import { meetsNeed, type RequiredType, TIME_TYPES } from "../../checks/rules/rule-type.ts";
 import type { Contract, PropertyPath } from "../../contract/model.ts";
 import type { Problem } from "../../contract/problems.ts";
-import { pathName } from "../../contract/property-path.ts";
+import { leafOf, pathName } from "../../contract/property-path.ts";
 import { resolvePhysicalType } from "../../warehouses/physical-type.ts";
 import { physicalFamilies } from "../diff/compare/types/families.ts";
 
 /** Only of a column: inside JSON, text may well hold a time. */
 function unmetNeed(path: PropertyPath, need: RequiredType, subject: string, line: number): Problem[] {
   const type = path.length === 1 ? path[0].logicalType : undefined;
-  if (type === undefined || need.types.includes(type)) return [];
+  if (type === undefined || meetsNeed(path[0], need)) return [];
   const message = `${subject} needs ${need.description}, and ${pathName(path)} is declared as ${type}. Correct one of the two.`;
   return [{ level: "warning", line, message }];
 }
 
-function contradictions({ rule, line }: Check, contract: Contract): Problem[] {
+/** A `timeFormat` says how to read a column, and the type check still compares how it is stored. */
+function timeFormatProblems(path: PropertyPath): Problem[] {
+  const { timeFormat, logicalType, physicalType, physicalTypes, line } = leafOf(path);
+  const isStorable = ["string", "integer", "number", undefined].includes(logicalType);
+  if (timeFormat === undefined || isStorable || physicalType || physicalTypes) return [];
+  const message = `${pathName(path)} has a timeFormat, so it is text or a number, and its type check for a ${logicalType} would fail. Add its physicalType, or declare it as string or integer.`;
+  return [{ level: "warning", line, message }];
+}
+
+function contradictions({ rule, property, line }: Check, contract: Contract): Problem[] {
+  if (rule.kind === "type" && property && leafOf(property).timeFormat !== undefined)
+    return timeFormatProblems(property);
   if (rule.kind !== "type" || !rule.logicalType || !rule.physicalType) return [];
   const { logicalType, physicalType, dateAcceptsTimestamp } = rule;
   const physical = resolvePhysicalType(physicalType, contract.servers);

@@ -1,9 +1,9 @@
 import type { ColumnType } from "../column-type.ts";
-import type { Dialect, Expression } from "../dialect.ts";
+import type { Dialect, Expression, TimeDialect } from "../dialect.ts";
 import { RE2 } from "../pattern/flavors.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { literal, quoteName, quoteText } from "./literal.ts";
-import { arrayOf, nested } from "./nested.ts";
+import { arrayOf, castIso, nested } from "./nested.ts";
 import { isCollated, parseType } from "./types.ts";
 
 /** BigQuery bills this much for any query of a table. */
@@ -65,6 +65,19 @@ function percentile(value: string, percent: number): string {
   return `IF(COUNT(${value}) <= ${EXACT_PERCENTILE_LIMIT}, ${exact}, ${approximate})`;
 }
 
+const times: TimeDialect = {
+  fromText(text, as) {
+    if (as === "date") return { sql: `SAFE_CAST(${text} AS DATE)`, type: parseType("DATE") };
+    const type = as === "instant" ? "TIMESTAMP" : "DATETIME";
+    return { sql: castIso(text, type), type: parseType(type) };
+  },
+  fromEpoch: ({ sql }, unit) => ({
+    sql: `TIMESTAMP_MICROS(CAST(CAST(${sql} AS FLOAT64) * ${unit === "seconds" ? "1e6" : "1e3"} AS INT64))`,
+    type: parseType("TIMESTAMP"),
+  }),
+  inZone: (timestamp, zone) => `TIMESTAMP(${timestamp}, ${quoteText(zone)})`,
+};
+
 export const bigqueryDialect: Dialect = {
   syntax: { quotes: "'\"`", backslashIn: "'\"`", lineComments: ["--", "#"], extras: ["tripleQuotes"] },
   identifier: quoteName,
@@ -91,4 +104,5 @@ export const bigqueryDialect: Dialect = {
   random: "RAND()",
   md5: (text) => `TO_HEX(MD5(${text}))`,
   nested,
+  times,
 };

@@ -16,11 +16,15 @@ function jsonNumber(json: string): string {
   return `IF(${isJsonKind(json, "number")}, COALESCE(SAFE_CAST(${digits} AS BIGNUMERIC), ${beyond}), NULL)`;
 }
 
-/** BigQuery's cast takes more than ISO 8601, yet needs the seconds, and at most six digits after them. */
-function jsonInstant(json: string): string {
-  const iso = `REGEXP_EXTRACT(JSON_VALUE(${json}), ${ISO_8601})`;
+/** BigQuery's cast needs the seconds, and at most six digits after them. */
+export function castIso(iso: string, type: "TIMESTAMP" | "DATETIME"): string {
   const withSeconds = String.raw`REGEXP_REPLACE(${iso}, r'^(.{16})($|[Z+-])', r'\1:00\2')`;
-  return String.raw`SAFE_CAST(REGEXP_REPLACE(${withSeconds}, r'(\.\d{6})\d+', r'\1') AS TIMESTAMP)`;
+  return String.raw`SAFE_CAST(REGEXP_REPLACE(${withSeconds}, r'(\.\d{6})\d+', r'\1') AS ${type})`;
+}
+
+/** The cast would take more than ISO 8601. */
+function jsonInstant(json: string): string {
+  return castIso(`REGEXP_EXTRACT(JSON_VALUE(${json}), ${ISO_8601})`, "TIMESTAMP");
 }
 
 export function arrayOf({ sql, type }: Expression): string {

@@ -1,5 +1,5 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont } from "../dialect.ts";
+import { type Dialect, type Expression, percentileCont, type TimeDialect } from "../dialect.ts";
 import { RE2 } from "../pattern/flavors.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { asJson, duckdbNested, isJsonKind } from "./nested.ts";
@@ -54,6 +54,20 @@ function asText({ sql, type }: Expression): string {
   }
 }
 
+const times: TimeDialect = {
+  fromText(text, as) {
+    const type = as === "instant" ? "TIMESTAMPTZ" : as.toUpperCase();
+    // DuckDB reads an offset only after the seconds.
+    const whole = as === "instant" ? String.raw`regexp_replace(${text}, '^(.{16})([Z+-])', '\1:00\2')` : text;
+    return { sql: `TRY_CAST(${whole} AS ${type})`, type: parseType(type) };
+  },
+  fromEpoch: ({ sql }, unit) => ({
+    sql: `to_timestamp(TRY_CAST(${sql} AS DOUBLE)${unit === "seconds" ? "" : " / 1000"})`,
+    type: parseType("TIMESTAMPTZ"),
+  }),
+  inZone: (timestamp, zone) => `timezone(${quoteText(zone)}, ${timestamp})`,
+};
+
 export const duckdbDialect: Dialect = {
   syntax: {
     quotes: `'"`,
@@ -79,5 +93,6 @@ export const duckdbDialect: Dialect = {
   summand: ({ sql, type }) => (type.unsigned && type.bits === 128 ? `CAST(${sql} AS HUGEINT)` : sql),
   epochSeconds: ({ sql }) => `epoch(${sql})`,
   nested: duckdbNested,
+  times,
   hasTableParts: true,
 };

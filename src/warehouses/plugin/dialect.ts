@@ -3,7 +3,7 @@ import type { Redact } from "../engine.ts";
 import { UnsupportedError } from "../errors.ts";
 
 /** The members of a `Dialect` or a `Ddl` that hold more functions. */
-const GROUPS: ReadonlySet<string | symbol> = new Set(["nested", "types", "scalars", "comments"]);
+const GROUPS: ReadonlySet<string | symbol> = new Set(["nested", "times", "types", "scalars", "comments"]);
 
 /** Whatever a function of a `Dialect` or a `Ddl` throws becomes an UnsupportedError, which costs only one check. */
 export function guardMembers<T extends object>(members: T, redact: Redact): T {

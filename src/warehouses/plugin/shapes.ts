@@ -43,6 +43,7 @@ const dialect = z.object({
   nested: z
     .object({ member: method, isNull: method, isJsonKind: method, fromJson: method, someItem: method })
     .optional(),
+  times: z.object({ fromText: method, fromEpoch: method, inZone: method }).optional(),
 });
 
 const scalars = {

@@ -1,5 +1,11 @@
 import { type ColumnType, parseColumnType, type TypeMeaning } from "../column-type.ts";
-import { type Dialect, type Expression, type NestedDialect, percentileCont } from "../dialect.ts";
+import {
+  type Dialect,
+  type Expression,
+  type NestedDialect,
+  percentileCont,
+  type TimeDialect,
+} from "../dialect.ts";
 import { UnsupportedError } from "../errors.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { postgresRegex } from "./regex.ts";
@@ -92,6 +98,18 @@ const nested: NestedDialect = {
   },
 };
 
+const times: TimeDialect = {
+  fromText(value, as) {
+    const type = as === "instant" ? "timestamptz" : as;
+    return { sql: `${value}::${type}`, type: parseType(type) };
+  },
+  fromEpoch: ({ sql }, unit) => ({
+    sql: `to_timestamp(${sql}::float8${unit === "seconds" ? "" : " / 1000"})`,
+    type: parseType("timestamptz"),
+  }),
+  inZone: (timestamp, zone) => `timezone(${text(zone)}, ${timestamp})`,
+};
+
 export const postgresDialect: Dialect = {
   syntax: {
     quotes: `'"`,
@@ -128,4 +146,5 @@ WHERE CASE WHEN pg_column_size(sized.*) <= ${MAX_RESULT_BYTES} THEN true
   // A query selects at most 1,664 values.
   limits: { maxSelects: 1600 },
   nested,
+  times,
 };

@@ -1,8 +1,8 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont } from "../dialect.ts";
+import { type Dialect, type Expression, percentileCont, type TimeDialect } from "../dialect.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { floatAsText } from "./floats.ts";
-import { nested, variant } from "./nested.ts";
+import { nested, variant, withFullOffset } from "./nested.ts";
 import { quoteName, quoteText } from "./quote.ts";
 import { snowflakeRegex } from "./regex.ts";
 import { parseType } from "./types.ts";
@@ -60,6 +60,27 @@ function matches(text: string, pattern: string): string {
   return `REGEXP_LIKE(${uncollated(text)}, ${quoteText(anywhere)}, 's')`;
 }
 
+const INSTANT: ColumnType = { kind: "instant", name: "TIMESTAMP_TZ" };
+
+const times: TimeDialect = {
+  fromText(value, as) {
+    const text = uncollated(value);
+    if (as === "instant")
+      return { sql: `TRY_TO_TIMESTAMP_TZ(${withFullOffset(text)}, 'AUTO')`, type: INSTANT };
+    const name = as === "date" ? "DATE" : "TIMESTAMP_NTZ";
+    return { sql: `TRY_TO_${name}(${text}, 'AUTO')`, type: { kind: as, name } };
+  },
+  fromEpoch({ sql, type }, unit) {
+    const count = type.kind === "text" ? `TRY_TO_DOUBLE(${sql})` : sql;
+    const [limit, factor] = unit === "seconds" ? [10 ** 11, 10 ** 6] : [10 ** 14, 10 ** 3];
+    // No function that takes a number has a TRY form, so the count is kept in range.
+    const micros = `(LEAST(GREATEST(${count}, -${limit}), ${limit}) * ${factor})::NUMBER(38, 0)`;
+    return { sql: `TO_TIMESTAMP_TZ(${micros}, 6)`, type: INSTANT };
+  },
+  // The cast reads the result in the session's zone, which is UTC.
+  inZone: (timestamp, zone) => `CONVERT_TIMEZONE(${quoteText(zone)}, 'UTC', ${timestamp})::TIMESTAMP_TZ`,
+};
+
 export const snowflakeDialect: Dialect = {
   syntax: { quotes: `'"`, backslashIn: "'", lineComments: ["--", "//"], extras: ["dollarQuotes"] },
   identifier: (name) => quoteName(name),
@@ -77,4 +98,5 @@ export const snowflakeDialect: Dialect = {
   // A query has at most 1 MB of text, and lists of more than 16,384 items are reported to be refused.
   limits: { maxQueryBytes: 800_000, maxListItems: 10_000 },
   nested,
+  times,
 };

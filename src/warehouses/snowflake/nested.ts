@@ -23,7 +23,7 @@ function isoText(json: string, afterDay: "" | ".*"): string {
 }
 
 /** After a T, Snowflake reads an offset only as `+HH:MM`, and with no space before it. */
-function withFullOffset(text: string): string {
+export function withFullOffset(text: string): string {
   const time = "(:[0-9.]+) ?([+-][0-9]{2})";
   const withColon = `REGEXP_REPLACE(${text}, '${time}:?([0-9]{2})$', ${quoteText(String.raw`\1\2:\3`)})`;
   return `REGEXP_REPLACE(${withColon}, '${time}$', ${quoteText(String.raw`\1\2:00`)})`;

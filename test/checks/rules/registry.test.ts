@@ -26,6 +26,7 @@ const EXAMPLES = {
   range: [onProperty("logicalTypeOptions: { maximum: 0 }"), [{ a: 1 }]],
   length: [onProperty("logicalTypeOptions: { maxLength: 1 }"), [{ a: "xx" }]],
   pattern: [onProperty("logicalTypeOptions: { pattern: y }"), [{ a: "x" }]],
+  timeFormat: [onProperty(own("timeFormat: yyyyMMdd")), [{ a: 20300230 }]],
   foreignKey: [onProperty("relationships: [{ to: u.id }]")],
   rowCount: [onProperty("quality: [{ metric: rowCount, mustBe: 1 }]")],
   sql: [onProperty("quality: [{ type: sql, query: SELECT 0, mustBe: 0 }]")],

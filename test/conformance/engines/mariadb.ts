@@ -42,7 +42,7 @@ function seedSql({ name, columns, rows }: SeedTable): string {
 /** The example plug-in, loaded as a user's configuration would load it. */
 export const engine: Engine = {
   name: "mariadb",
-  lacks: ["percentiles", "nested", "nan", "caseSensitiveColumns"],
+  lacks: ["percentiles", "nested", "timeZones", "nan", "caseSensitiveColumns"],
   async start() {
     const server = await startMariaDb();
     await server.query("CREATE DATABASE shop");

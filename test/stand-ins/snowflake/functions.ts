@@ -5,7 +5,7 @@
 
 /** The transpiler's rendering of these behaves as the reference says. */
 export const TRANSPILED = new Set(
-  "ABS AVG COALESCE CONCAT COUNT FLOOR GENERATOR GREATEST LEAST LN MAX MD5 MIN MOD NULLIF PERCENTILE_CONT ROW_NUMBER SEQ4 STDDEV_SAMP SUBSTR SUM".split(
+  "ABS AVG COALESCE CONCAT COUNT FLOOR GENERATOR GREATEST LEAST LN LOWER MAX MD5 MIN MOD NULLIF PERCENTILE_CONT ROW_NUMBER SEQ4 STDDEV_SAMP SUBSTR SUM".split(
     " ",
   ),
 );
@@ -37,6 +37,7 @@ const AUTO = `CASE
   WHEN regexp_full_match(x, '\\d+') THEN to_timestamp(x::DOUBLE)::VARCHAR
   WHEN regexp_full_match(x, '\\d\\d/\\d\\d/\\d{4}') THEN try_strptime(x, '%m/%d/%Y')::VARCHAR
   WHEN regexp_matches(x, 'T[\\d:.]+( [+-].*|[+-]\\d+)$') THEN 'not recognized'
+  WHEN regexp_matches(x, '^.{16}[Z+-]') THEN left(x, 16) || ':00' || x[17:]
   ELSE regexp_replace(x, ' ([+-]\\d\\d:?\\d\\d)$', '\\1') END`;
 
 /** Snowflake's behaviour as DuckDB macros, where the transpiler has it wrong. A VARIANT is stored as JSON. */
@@ -47,6 +48,7 @@ export const MACROS: Readonly<Record<string, string>> = {
   RANDOM: "() AS system.main.random()",
   UNIFORM: "(low, high, draw) AS low + (high - low) * draw",
   COLLATE: "(x, specification) AS CASE WHEN specification = '' THEN x ELSE error('No collations here') END",
+  CONVERT_TIMEZONE: "(source, target, x) AS timezone(target, timezone(source, x::TIMESTAMP))",
   DATE_PART: `(part, x) AS CASE WHEN part = 'epoch_second' THEN floor(epoch(x))::BIGINT
     ELSE error('The stand-in knows only epoch_second') END`,
   FLATTEN: "(v) AS TABLE SELECT unnest(json_extract(v, '$[*]')::JSON[]) AS value",
@@ -63,7 +65,9 @@ export const MACROS: Readonly<Record<string, string>> = {
   TO_TIME: `(x, format) AS (${AUTO})::TIME`,
   TO_TIMESTAMP_LTZ: `(x, format) AS (${AUTO})::TIMESTAMPTZ`,
   TO_TIMESTAMP_NTZ: `(x, format) AS (${AUTO})::TIMESTAMP`,
-  TO_TIMESTAMP_TZ: `(x, format) AS (${AUTO})::TIMESTAMPTZ`,
+  // With a number, the second argument is its scale.
+  TO_TIMESTAMP_TZ: `(x VARCHAR, format VARCHAR) AS (${AUTO})::TIMESTAMPTZ,
+    (x DOUBLE, scale INTEGER) AS to_timestamp(x / 10 ** scale)`,
   TO_VARCHAR: `(x) AS CASE typeof(x)
       WHEN 'JSON' THEN coalesce(x::VARCHAR ->> '$', x::VARCHAR)
       WHEN 'DOUBLE' THEN replace(printf('%.10g', x::VARCHAR::DOUBLE), 'nan', 'NaN')
@@ -78,6 +82,7 @@ export const MACROS: Readonly<Record<string, string>> = {
       ELSE ${formatted("x::VARCHAR::TIMESTAMP")} END`,
   TRY_TO_DATE: `(x, format) AS TRY_CAST(${AUTO} AS DATE)`,
   TRY_TO_DOUBLE: "(x) AS TRY_CAST(x AS DOUBLE)",
+  TRY_TO_TIMESTAMP_NTZ: `(x, format) AS TRY_CAST(${AUTO} AS TIMESTAMP)`,
   TRY_TO_TIMESTAMP_TZ: `(x, format) AS TRY_CAST(${AUTO} AS TIMESTAMPTZ)`,
   TYPEOF: `(v) AS CASE
     WHEN json_type(v) = 'NULL' THEN 'NULL_VALUE'

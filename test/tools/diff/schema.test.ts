@@ -100,6 +100,8 @@ it.each([
   [own("unit: cents"), own("unit: EUR"), "t.a breaking"],
   [own("unit: cents"), "", "t.a breaking"],
   ["", own("unit: cents"), "t.a review"],
+  [own("timeFormat: epochSeconds"), own("timeFormat: epochMillis"), "t.a breaking"],
+  ["", own("timeFormat: yyyyMMdd"), "t.a review"],
   [zone("Europe/Berlin"), zone("America/New_York"), "t.a breaking"],
   ["", zone("Europe/Berlin"), "t.a breaking"],
   ["", zone("Etc/UTC"), ""],

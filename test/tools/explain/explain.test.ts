@@ -13,9 +13,11 @@ let database: Database;
 beforeAll(async () => {
   database = await newDatabase();
   await database.query(`
-    CREATE TABLE t AS SELECT n AS id, n AS code, at, at AS unindexed
+    CREATE TABLE t AS SELECT n AS id, n AS code, at, at AS unindexed,
+      to_char(at, 'YYYY-MM-DD HH24:MI') AS iso, extract(epoch FROM at)::bigint AS epoch, to_char(at, 'DD/MM/YYYY') AS day
     FROM generate_series(1, 30000) n, LATERAL (SELECT timestamptz '2030-01-10 12:00Z' - n * interval '1 hour' AS at) a;
-    ALTER TABLE t ADD PRIMARY KEY (id); CREATE INDEX ON t (at); ANALYZE t`);
+    ALTER TABLE t ADD PRIMARY KEY (id); CREATE INDEX ON t (at);
+    CREATE INDEX ON t (iso); CREATE INDEX ON t (epoch); CREATE INDEX ON t (day); ANALYZE t`);
 });
 
 function siteOf(properties: string[], more: Parameters<typeof tableOf>[1] = {}, budget?: object) {
@@ -36,8 +38,31 @@ it("prints the SQL, its estimate, what needs no query, and a warning", async () 
   const { exit, stdout } = await runCli(["explain", ...paths, "--url", database.url]);
   expect(exit).toBe(0);
   expect(stdout).toMatch(/By constraints\n +t\.id\.nullValues and t\.id\.duplicateValues/);
-  expect(stdout).toMatch(/Query 1 \(scan\): about 1\.\d MB, 30,000 rows\n +t\.code\.nullValues\n +SELECT/);
+  expect(stdout).toMatch(/Query 1 \(scan\): about 3(\.\d)? MB, 30,000 rows\n +t\.code\.nullValues\n +SELECT/);
   expect(stdout).toContain("The whole table t is read on each run. Add `window");
+});
+
+it.each(["name: iso", `name: epoch, ${own("timeFormat: epochSeconds")}`])(
+  "uses an index for a window and an SLA on %s",
+  async (property) => {
+    const more = {
+      ...windowOf(property.replace(/name: (\w+).*/, "column: $1")),
+      root: "slaProperties: [{ property: latency, value: 4h }]",
+    };
+    const text = explainText(await explainContracts(siteOf([property, REQUIRED], more)));
+    expect(text).not.toContain("The whole table");
+    const queries = text.match(/^ +SELECT[^]*?(?=\n\n)/gm);
+    expect(queries).toHaveLength(3);
+    for (const sql of queries)
+      expect(JSON.stringify(await database.query(`EXPLAIN ${sql}`))).not.toContain("Seq Scan");
+  },
+);
+
+it("says that a window can't prune where its format doesn't sort by time", async () => {
+  const site = siteOf([`name: day, ${own("timeFormat: dd/MM/yyyy")}`, REQUIRED], windowOf("column: day"));
+  expect(explainText(await explainContracts(site))).toContain(
+    "The window can't prune, because the values of day (dd/MM/yyyy)",
+  );
 });
 
 it("lists what is upstream", async () => {

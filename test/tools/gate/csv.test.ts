@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { createValidator } from "../../../src/tools/gate/validator.ts";
-import { contractFrom, tableOf } from "../../support/contract.ts";
+import { contractFrom, own, tableOf } from "../../support/contract.ts";
 import { AMOUNT, badRows, gate, ID, ORDERS, failedChecks } from "./support.ts";
 
 describe("a file as people save it", () => {
@@ -131,4 +131,16 @@ it.each([
   ],
 ])("refuses %s", async (_, content, message) => {
   await expect(gate(ORDERS, content)).rejects.toThrow(message);
+});
+
+it.each([
+  ["", "yyyyMMdd", "20300110", "20300230"],
+  ["logicalType: integer, ", "yyyyMMdd", 20300110, 20300230],
+  ["logicalType: number, ", "epochSeconds", 1894266000.5, 1894266000000],
+  ["logicalType: string, ", "iso8601", "2030-01-10T09:00+01:00", "10/01/2030"],
+])("rejects a value that is no time, as the row validator does: %s%s", async (type, format, good, bad) => {
+  const body = tableOf([`name: a, ${type}${own(`timeFormat: ${format}`)}`]);
+  expect(badRows(await gate(body, `a\n${good}\n${bad}\n`))).toEqual({ 2: ["t.a.timeFormat"] });
+  const { report } = createValidator(contractFrom(body)).validateAll([{ a: good }, { a: bad }]);
+  expect(failedChecks(report)).toEqual({ "t.a.timeFormat": 1 });
 });

@@ -66,6 +66,11 @@ test.each([
     table(["name: a, logicalType: integer"], { object: own("window: { column: a, last: 1d }") }),
     /warning: The window needs a date/,
   ],
+  [table([`name: a, ${own("timeFormat: M/d/yyyy")}`]), /^9 error: .*parts of fixed width/],
+  [
+    table([`name: a, logicalType: date, ${own("timeFormat: yyyyMMdd")}`]),
+    /^9 warning: .*Add its physicalType/,
+  ],
   [table(["name: a, logicalType: array, properties: [{ name: b }]"]), /^9 warning: .*under "items"/],
   ["schema: []", /^3 warning: .*nothing is checked/],
 ])("lint finds one problem (%#)", (body, problem) => {
@@ -213,7 +218,9 @@ test.each([
 });
 
 test.each([
-  ["logicalType: string", false],
+  ["logicalType: integer", false],
+  [`logicalType: integer, ${own("timeFormat: epochSeconds")}`, true],
+  ["logicalType: string", true],
   ["logicalType: string, physicalType: timestamptz", true],
   ["logicalType: date", true],
 ])("an SLA on a column with %s is enforced: %s", (types, enforced) => {

@@ -5,7 +5,7 @@ import type { Span } from "../../../contract/window.ts";
 import { rowsOf } from "../../plan/source.ts";
 import { anyOf } from "../../plan/sql.ts";
 import { type BaselineReader, type BaselineScan, REREAD_LENGTH } from "./baseline-reader.ts";
-import { compareWith, endsOf, observations, type Timeline, within } from "./timeline.ts";
+import { compareWith, endsOf, observations, ofRowsWithin, type Timeline, within } from "./timeline.ts";
 
 const keyOf = ({ from }: Span): number => from.getTime();
 
@@ -69,7 +69,7 @@ function byPeriods(
       .filter((each) => !known[keyOf(each)] || isReread(each));
     return {
       from: rowsIn(timeline, periods),
-      key: periods.length > 1 ? periodNumberSql(timeline, periods) : undefined,
+      key: periods.length > 1 ? periodNumberSql(ofRowsWithin(timeline), periods) : undefined,
       periodCount: periods.length,
       span: current,
       complete(found) {

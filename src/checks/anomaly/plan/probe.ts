@@ -85,6 +85,7 @@ export function probeSeries(
     column && [column.map((step) => [step.physicalName, step.defaultTimezone]), last, lag, align, timezone],
     [metric.kind === "totals" ? metric.selects : metric.bin(WIDE_SCALE), showsValues, reader.basis],
     ...(by ? [by.basis] : []),
+    ...(column?.flatMap(({ timeFormat }) => timeFormat ?? []) ?? []),
   ]);
   const { baseline } = options.store ?? {};
   const stored = baseline?.basis === basis && baseline.readTo <= reader.readsTo ? baseline : undefined;

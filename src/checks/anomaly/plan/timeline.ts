@@ -28,6 +28,12 @@ export function compareWith({ source, column, edge }: Timeline, operator: "<" | 
   return compareTime(source, column, operator, exactly(new Date(instant.getTime() + edge)));
 }
 
+/** For rows that `within` has already kept. Their times are valid, so a query of many periods need not test each again. */
+export function ofRowsWithin(timeline: Timeline): Timeline {
+  const { sql, type, zone, encoding } = timeline.column;
+  return { ...timeline, column: { sql: encoding?.unguarded ?? sql, type, zone } };
+}
+
 /** The conditions for the rows of a span, by which the warehouse can prune. */
 export function within(timeline: Timeline, { from, to }: Span): string[] {
   const { source, edge } = timeline;

@@ -5,7 +5,7 @@ import { comparable, type Field, nestedDialect, textOf, unsuitable } from "../fi
 import { heldAs, isNumeric, parseNumber } from "../numbers.ts";
 import type { Source } from "../source.ts";
 import { anyOf, isIn } from "../sql.ts";
-import { asTime, isMidnight, isTemporal, parseTime, parseTimeOfDay, timeLiteral } from "../times.ts";
+import { asTypedTime, isMidnight, isTemporal, parseTime, parseTimeOfDay, timeLiteral } from "../times.ts";
 
 /** Whether a value that is present is in the list. An entry that its type can't hold matches nothing. */
 export function isListed(source: Source, field: Field, value: Expression, list: readonly Scalar[]): string {
@@ -53,7 +53,7 @@ function numberHeld(text: string, { type }: Expression): string | undefined {
 }
 
 function isListedTime(source: Source, field: Field, value: Expression, texts: readonly string[]): string {
-  const column = asTime(source, field, value);
+  const column = asTypedTime(source, field, value);
   const isDate = column.type.kind === "date";
   const times = texts.flatMap(
     (text) => parseTime(text, isDate ? column.zone : (field.property.defaultTimezone ?? "UTC")) ?? [],

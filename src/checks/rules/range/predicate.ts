@@ -5,7 +5,7 @@ import { compareNumber, type Inequality, isNoMultiple, isNumeric, parseNumber } 
 import { breaksAsJson } from "../../plan/predicates/json-kind.ts";
 import type { Source } from "../../plan/source.ts";
 import { anyOf } from "../../plan/sql.ts";
-import { asTime, compareTime, parseTime, parseTimeOfDay } from "../../plan/times.ts";
+import { asTypedTime, compareTime, parseTime, parseTimeOfDay } from "../../plan/times.ts";
 import type { Bound, RangeRule } from "./rule.ts";
 
 function beyond({ side, exclusive }: Bound): Inequality {
@@ -44,7 +44,7 @@ function isOutOfTime(source: Source, field: Field, value: Expression, { bounds }
 }
 
 function isBeyondMoment(source: Source, field: Field, value: Expression, bound: Bound): string {
-  const column = asTime(source, field, value);
+  const column = asTypedTime(source, field, value);
   const { logicalType, defaultTimezone = "UTC" } = field.property;
   const limit = parseTime(bound.value, column.type.kind === "date" ? column.zone : defaultTimezone);
   if (!limit) throw unsuitable(source, field, `a type that can be compared with ${bound.value}`);

@@ -6,11 +6,11 @@ import { resolveName } from "../../../warehouses/resolve-name.ts";
 import type { Check } from "../../check.ts";
 import type { ReconcileRule } from "./rule.ts";
 
-/** Another column of the same meaning: its zone and its logical type stay. */
+/** Another column of the same meaning: its zone, its format and its logical type stay. */
 function renamed(path: PropertyPath, name: string | undefined): PropertyPath {
   if (name === undefined) return path;
-  const { line, logicalType, defaultTimezone } = leafOf(path);
-  return [{ ...undeclaredProperty(name, line), logicalType, defaultTimezone }];
+  const { line, logicalType, defaultTimezone, timeFormat } = leafOf(path);
+  return [{ ...undeclaredProperty(name, line), logicalType, defaultTimezone, timeFormat }];
 }
 
 /** The other table as an object. It declares no property, so a missing column is an error and is never skipped. */

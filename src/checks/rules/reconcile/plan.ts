@@ -58,7 +58,9 @@ function reconciledAggregate(
   if (!path || measure === "rowCount") return reconciledCount(countRows());
   const field = fieldAt(source, path);
   if (measure === "distinctCount") return reconciledCount(countDistinctValues(source, field));
-  const isTime = isTemporal(field.type) || ["date", "timestamp"].includes(field.property.logicalType ?? "");
+  const { logicalType = "", timeFormat } = field.property;
+  const isTime =
+    isTemporal(field.type) || timeFormat !== undefined || ["date", "timestamp"].includes(logicalType);
   return measure !== "sum" && isTime
     ? reconciledTime(source, field, measure)
     : reconciledNumber(source, field, measure);

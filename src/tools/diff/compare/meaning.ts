@@ -39,6 +39,14 @@ function zoneDifferences(path: string, properties: Pair<Property>): Difference[]
   return [{ path, effect: "breaking", message: textChange("The time zone", zones), topic: "meaning" }];
 }
 
+function timeFormatDifferences(path: string, properties: Pair<Property>): Difference[] {
+  const formats = both(properties, ({ timeFormat }) => timeFormat);
+  if (formats.before === formats.after) return [];
+  // To state it for the first time changes no value.
+  const effect = formats.before === undefined ? "review" : "breaking";
+  return [{ path, effect, message: textChange("The time format", formats), topic: "meaning" }];
+}
+
 /** Labels have no standard order, and both ways matter: a lower one shows values in alerts, a higher one may end access. */
 function classificationDifferences(path: string, properties: Pair<Property>): Difference[] {
   const labels = both(properties, ({ classification }) => classification);
@@ -58,6 +66,7 @@ export function propertyMeaning(path: string, properties: Pair<Property>): Diffe
   return [
     ...definitionDifferences(path, "The unit", textsAt("unit")),
     ...zoneDifferences(path, properties),
+    ...timeFormatDifferences(path, properties),
     ...classificationDifferences(path, properties),
     ...DESCRIPTIVE_FIELDS.flatMap(([key, subject]) => textDifferences(path, subject, textsAt(key))),
   ];

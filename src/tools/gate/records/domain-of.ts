@@ -35,9 +35,9 @@ export function domainOf(
     case "boolean":
       return opaque(BOOLEANS);
     case "date":
-      return opaque(dateDomain(settings.timezone, toIso));
+      return opaque({ ...dateDomain(settings.timezone, toIso), isTime: true });
     case "timestamp":
-      return opaque(timestampDomain(property, toIso));
+      return opaque({ ...timestampDomain(property, toIso), isTime: true });
     case "time":
       return opaque(timeDomain(toIso));
     case "object":

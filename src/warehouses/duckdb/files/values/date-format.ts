@@ -1,11 +1,10 @@
 import type { Property } from "../../../../contract/model.ts";
 import { lenientTextAt } from "../../../../contract/value.ts";
 import { escapeRegExp } from "../../../../lib/text/escape-regexp.ts";
+import { type DatePart, MONTHS, parseDatePattern } from "../../../../lib/time/date-pattern.ts";
 import { OFFSET } from "../../text-forms.ts";
 
-export const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-
-const FORMS = {
+const FORMS: Readonly<Record<DatePart, string>> = {
   year: String.raw`\d{4}`,
   shortYear: String.raw`\d\d`,
   month: String.raw`\d\d?`,
@@ -21,8 +20,6 @@ const FORMS = {
   offset: OFFSET.replaceAll("(", "(?:"),
 };
 
-export type DatePart = keyof typeof FORMS;
-
 /** A way to write dates or times other than ISO 8601. */
 export interface DateFormat {
   readonly written: string;
@@ -31,44 +28,11 @@ export interface DateFormat {
   readonly parts: readonly DatePart[];
 }
 
-const STRFTIME: Readonly<Record<string, string>> = {
-  Y: "yyyy",
-  y: "yy",
-  m: "MM",
-  b: "MMM",
-  B: "MMM",
-  d: "dd",
-  a: "E",
-  A: "E",
-  H: "HH",
-  I: "hh",
-  p: "a",
-  M: "mm",
-  S: "ss",
-  f: "SSS",
-  z: "X",
-};
-
-/** People write `dd/mm/yyyy` and `HH:MM:SS`, so an M or an S is identified by the part before it, not by its case. */
-function partOf(letters: string, before: DatePart | undefined): DatePart | undefined {
-  const [letter, { length }] = [letters.charAt(0).toLowerCase(), letters];
-  if (letter === "y" || letter === "u") return length === 2 ? "shortYear" : "year";
-  if (letter === "m") return before === "hour" ? "minute" : length > 2 ? "monthName" : "month";
-  if (letter === "s") return before === "second" ? "fraction" : "second";
-  return ({ d: "day", e: "weekday", h: "hour", a: "half", x: "offset", z: "offset" } as const)[letter];
-}
-
-/** The patterns of Java's DateTimeFormatter, which ODCS names, and of strftime. */
 function parseFormat(written: string): DateFormat | undefined {
-  const java = written.replace(/%-?(\w)/g, (code, letter: string) => STRFTIME[letter] ?? code);
-  const parts: DatePart[] = [];
-  const forms: string[] = [];
-  for (const [token, quoted, letter] of java.matchAll(/'([^']*)'|([A-SU-Za-z])\2*|./gsu)) {
-    const part = quoted === "Z" ? "offset" : letter && partOf(token, parts.at(-1));
-    if (part ? parts.includes(part) : letter) return undefined;
-    if (part) parts.push(part);
-    forms.push(part ? `(${FORMS[part]})` : escapeRegExp(quoted ?? token));
-  }
+  const tokens = parseDatePattern(written);
+  if (!tokens) return undefined;
+  const parts = tokens.flatMap(({ part }) => part ?? []);
+  const forms = tokens.map(({ part, text }) => (part ? `(${FORMS[part]})` : escapeRegExp(text)));
   // With nothing between two numbers, only their widths tell them apart.
   const isNumber = (at: number): boolean => forms[at]?.startsWith(String.raw`(\d`) ?? false;
   const exact = forms.map((form, at) =>

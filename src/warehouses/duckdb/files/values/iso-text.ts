@@ -1,5 +1,6 @@
+import { type DatePart, MONTHS } from "../../../../lib/time/date-pattern.ts";
 import { quoteText } from "../../quote.ts";
-import { type DateFormat, type DatePart, MONTHS } from "./date-format.ts";
+import type { DateFormat } from "./date-format.ts";
 
 /** Rewrites a text in the format as ISO 8601, and leaves any other as it is. `isoRewriter` does so in JavaScript. */
 export function isoText(text: string, { pattern, parts }: DateFormat, kind: string): string {
