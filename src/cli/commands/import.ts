@@ -7,9 +7,9 @@ import { interruptible } from "../interruptible.ts";
 import { atOption, configOption, encodingOption, examples, formatOption, urlOption } from "../options.ts";
 import { printFile, printJson, printNote, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
+import { addProfileOptions, requireProfileFlags, tableProgress } from "./import-profile.ts";
 
 interface Flags extends Omit<ImportOptions, "names" | "now" | "signal"> {
-  readonly out?: string;
   readonly at?: Date;
   readonly format: "text" | "json";
 }
@@ -25,12 +25,12 @@ async function update(file: string, text: string): Promise<void> {
   if (problems.some(({ level }) => level === "error")) process.exitCode = EXIT.error;
 }
 
-async function writeContracts({ contracts }: Imported, flags: Flags): Promise<void> {
+async function writeContracts({ contracts, defaults }: Imported, flags: Flags): Promise<void> {
   const [first, second] = contracts;
   if (flags.update !== undefined && first) return update(flags.update, first.text);
   if (flags.out !== undefined) {
     const { writeNew } = await import("../../tools/import/files.ts");
-    for (const file of await writeNew(contracts, flags.out)) printNote(`Wrote ${file}`);
+    for (const file of await writeNew(contracts, flags.out, defaults)) printNote(`Wrote ${file}`);
   } else if (flags.format === "text") {
     if (second)
       throw new UserError(`There are ${contracts.length} contracts. Add --out FOLDER, or name one model.`);
@@ -39,10 +39,13 @@ async function writeContracts({ contracts }: Imported, flags: Flags): Promise<vo
 }
 
 async function run(names: readonly string[], flags: Flags): Promise<void> {
+  requireProfileFlags(flags);
   const { importContracts } = await import("../../tools/import/import-contracts.ts");
   const now = flags.at ?? new Date();
   const imported = await interruptible((signal) =>
-    withProgress("Importing", () => importContracts({ ...flags, names, now, signal })),
+    withProgress("Importing", (progress) =>
+      importContracts({ ...flags, names, now, signal, onProgress: tableProgress(progress) }),
+    ),
   );
   for (const note of imported.notes) printNote(oneLine(note));
   await writeContracts(imported, flags);
@@ -50,7 +53,7 @@ async function run(names: readonly string[], flags: Flags): Promise<void> {
 }
 
 export function registerImport(program: Command): void {
-  program
+  const command = program
     .command("import")
     .description("write a contract from live tables or a dbt manifest, or merge their changes into one")
     .argument("[name...]", "tables, as TABLE or SCHEMA.TABLE, or dbt models (default: all)")
@@ -58,10 +61,7 @@ export function registerImport(program: Command): void {
     .option("--server <name>", "the configured warehouse, where there are several")
     .option("--database <name>", "Snowflake's database or BigQuery's project, in place of the configured one")
     .option("--schema <name>", "the schema, or BigQuery's dataset")
-    .option(
-      "--profile",
-      "read the rows, and propose null rates, allowed values, ranges, row count and freshness",
-    )
+    .option("--profile", "read the rows, and propose the rules that pass a backtest on their past")
     .addOption(
       new Option(
         "--dbt <manifest>",
@@ -83,10 +83,11 @@ export function registerImport(program: Command): void {
       "after",
       examples(
         "contractd import orders --url postgres://reader@localhost/shop --profile > orders.yaml",
-        "contractd import --server analytics --schema marts --out contracts/",
+        "contractd import --server analytics --schema marts --profile --split --out contracts/",
         "contractd import --dbt target/manifest.json --out contracts/",
         "contractd import --update contracts/orders.yaml",
       ),
     )
     .action(run);
+  addProfileOptions(command);
 }

@@ -1,4 +1,5 @@
 import type { LogicalType } from "../../contract/model.ts";
+import type { Calendar } from "../../lib/time/calendar.ts";
 import type { ColumnType } from "../../warehouses/column-type.ts";
 import type { ServerEntry } from "../../warehouses/inventory.ts";
 
@@ -19,6 +20,12 @@ export interface ContractDraft {
   readonly serviceLevels?: readonly Readonly<Record<string, unknown>>[];
   /** Beside the one named `contractd`. */
   readonly customProperties?: readonly { readonly property: string; readonly value: unknown }[];
+  /** Whether it leaves its server and `onChange` to a `_defaults.yaml`. */
+  readonly hasDefaults?: boolean;
+  timezone?: string;
+  calendar?: Calendar;
+  /** Sentences for the head of the file. */
+  comments?: string[];
 }
 
 export interface TableDraft {
@@ -27,8 +34,7 @@ export interface TableDraft {
   readonly description?: string;
   /** Set where the table may have more columns than these. */
   readonly isPartial?: boolean;
-  /** The column by which a table that can't be read whole gets a window. */
-  readonly windowColumn?: string;
+  window?: WindowDraft;
   /** A SQL predicate: other rows are outside this object. */
   readonly filter?: string;
   columns: ColumnDraft[];
@@ -42,6 +48,21 @@ export interface TableDraft {
     readonly unit: string;
     readonly severity?: "warning";
   };
+  /** A `timeOfAvailability`, as `04:00` in the contract's zone. */
+  deadline?: { readonly column: string; readonly time: string };
+  dimensions?: readonly string[];
+  /** Sentences that stand above the table, and say why it has these rules and no others. */
+  comments?: string[];
+}
+
+/** As a contract spells it. */
+export interface WindowDraft {
+  readonly column: string;
+  readonly last: string;
+  readonly align?: "day";
+  readonly lag?: string;
+  readonly keysWithin?: string;
+  readonly sweep?: string;
 }
 
 export interface ColumnDraft {

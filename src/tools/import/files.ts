@@ -1,9 +1,12 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { chmod, mkdir, open, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { isDefaultsFile } from "../../contract/find-files.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { decodeUnicode } from "../../lib/text/encoding.ts";
 import { listOf } from "../../lib/text/format.ts";
+import type { ContractDraft } from "./draft.ts";
 import type { Imported } from "./import-contracts.ts";
 
 function throwUnwritable(file: string): (error: unknown) => never {
@@ -17,14 +20,30 @@ function fileNameOf({ contract, version }: Imported["contracts"][number]): strin
   return `${contract.replace(/^\.|[^\p{L}\p{N}._-]/gu, "_")}${major}.odcs.yaml`;
 }
 
+/** The server that all the drafts share, unless their folder has defaults already. Then each keeps its own. */
+export function serverForDefaults(
+  drafts: readonly ContractDraft[],
+  out: string | undefined,
+): ContractDraft["server"] | undefined {
+  const isFolder = out !== undefined && statSync(out, { throwIfNoEntry: false })?.isDirectory();
+  if (isFolder && readdirSync(out).some(isDefaultsFile)) return undefined;
+  const server = drafts[0]?.server;
+  return drafts.every((draft) => isDeepStrictEqual(draft.server, server)) ? server : undefined;
+}
+
 /** Writes to the file `out`, or into it where it isn't named like a YAML file. It overwrites nothing, and writes all or none. */
-export async function writeNew(contracts: Imported["contracts"], out: string): Promise<string[]> {
+export async function writeNew(
+  contracts: Imported["contracts"],
+  out: string,
+  defaults?: string,
+): Promise<string[]> {
   const isFile = /\.ya?ml$/i.test(out) && !statSync(out, { throwIfNoEntry: false })?.isDirectory();
   if (/\.json$/i.test(out) && !existsSync(out))
     throw new UserError("Contracts are written as YAML. Give --out a .yaml file or a folder.");
   if (isFile && contracts.length > 1)
     throw new UserError(`There are ${contracts.length} contracts. Give --out a folder, or name one model.`);
   const files = contracts.map((one) => ({ file: isFile ? out : join(out, fileNameOf(one)), text: one.text }));
+  if (defaults !== undefined) files.unshift({ file: join(out, "_defaults.yaml"), text: defaults });
   const paths = files.map(({ file }) => file);
   const taken = paths.filter((file, at) => existsSync(file) || paths.indexOf(file) < at);
   if (taken.length > 0)

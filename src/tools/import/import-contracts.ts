@@ -5,8 +5,9 @@ import { decodeUnicode } from "../../lib/text/encoding.ts";
 import { type DbtNode, parseManifest } from "./dbt/manifest.ts";
 import { Project, tableNameOf } from "./dbt/project.ts";
 import { draftModel } from "./dbt/draft-model.ts";
+import { serverForDefaults } from "./files.ts";
 import { importLive, type LiveOptions } from "./live/import-live.ts";
-import { parseDraft, contractText } from "./odcs.ts";
+import { parseDraft, contractText, defaultsText } from "./odcs.ts";
 import type { Note, ContractDraft } from "./draft.ts";
 import { dbtSchemaOf, readWarehouseSchema } from "./update/source-schema.ts";
 import { type ExistingContract, merge } from "./update/merge.ts";
@@ -16,6 +17,8 @@ export interface ImportOptions extends LiveOptions {
   readonly dbt?: string;
   /** A contract file to merge into. */
   readonly update?: string;
+  /** The folder that new contracts are for. */
+  readonly out?: string;
 }
 
 export interface Imported {
@@ -24,6 +27,8 @@ export interface Imported {
     readonly version: string;
     readonly text: string;
   }[];
+  /** With `split`, the text of the `_defaults.yaml` that goes beside them. */
+  readonly defaults?: string;
   /** What was left out or changed, and why. */
   readonly notes: readonly string[];
 }
@@ -71,7 +76,7 @@ async function updateContract(
 }
 
 async function draftContracts(options: ImportOptions, note: Note): Promise<ContractDraft[]> {
-  if (options.dbt === undefined) return [await importLive(options, note)];
+  if (options.dbt === undefined) return importLive(options, note);
   const project = await readProject(options.dbt);
   const nodes = project.select(options.names);
   if (nodes.length === 0) throw new UserError(`${options.dbt} has no model, seed, snapshot or source.`);
@@ -90,9 +95,11 @@ export async function importContracts(options: ImportOptions): Promise<Imported>
       notes,
     };
   }
-  const contracts = (await draftContracts(options, note)).map((draft) => {
+  const drafts = await draftContracts(options, note);
+  const server = options.split ? serverForDefaults(drafts, options.out) : undefined;
+  const contracts = drafts.map((draft) => {
     const { id, version } = parseDraft(draft);
-    return { contract: id, version, text: contractText(draft) };
+    return { contract: id, version, text: contractText({ ...draft, hasDefaults: server !== undefined }) };
   });
-  return { contracts, notes };
+  return { contracts, defaults: server && defaultsText(server), notes };
 }

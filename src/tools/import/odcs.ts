@@ -3,6 +3,7 @@ import { parseContract } from "../../contract/parse.ts";
 import { UserError } from "../../lib/errors.ts";
 import { nonEmpty } from "../../lib/collections.ts";
 import { yamlOf } from "../../lib/text/yaml.ts";
+import type { Calendar } from "../../lib/time/calendar.ts";
 import { idOf, referenceTo, referredColumns } from "./references.ts";
 import {
   type ColumnDraft,
@@ -68,7 +69,7 @@ export function compositeKeyRules(table: TableDraft): Odcs[] {
 
 /** `referred` names the columns that need an id if their names are awkward. */
 export function objectOf(table: TableDraft, referred: readonly string[]): Odcs {
-  const { name, windowColumn } = table;
+  const { name } = table;
   const relationships = table.foreignKeys.map((key) => relationshipOf(name, key));
   return {
     name,
@@ -84,7 +85,8 @@ export function objectOf(table: TableDraft, referred: readonly string[]): Odcs {
     quality: nonEmpty([...compositeKeyRules(table), ...table.quality]),
     customProperties: extensionProperty({
       filter: table.filter,
-      window: windowColumn && { column: windowColumn, last: "1d", keysWithin: "1d" },
+      window: table.window,
+      dimensions: table.dimensions,
     }),
   };
 }
@@ -95,11 +97,23 @@ function serviceLevelsOf({ tables, endOfLife, serviceLevels = [] }: ContractDraf
     const { value, unit, column, severity } = freshness;
     return { property: "latency", value, unit, element: referenceTo(name, column), severity };
   });
+  const deadlines = tables.flatMap(({ name, deadline }) =>
+    deadline
+      ? { property: "timeOfAvailability", value: deadline.time, element: referenceTo(name, deadline.column) }
+      : [],
+  );
   return [
     ...latencies,
+    ...deadlines,
     ...serviceLevels,
     ...(endOfLife ? [{ property: "endOfLife", value: endOfLife }] : []),
   ];
+}
+
+const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+
+function calendarOf({ days, holidays }: Calendar): Odcs {
+  return { days: days.length < WEEKDAYS.length ? days.map((day) => WEEKDAYS[day - 1]) : undefined, holidays };
 }
 
 export function odcsOf(draft: ContractDraft): Odcs {
@@ -107,7 +121,9 @@ export function odcsOf(draft: ContractDraft): Odcs {
   const referredIn = referredColumns(tables);
   const members = nonEmpty(draft.owners)?.map((owner) => ({ ...owner, role: "owner" }));
   const settings = extensionProperty({
-    onChange: true,
+    onChange: draft.hasDefaults ? undefined : true,
+    timezone: draft.timezone,
+    calendar: draft.calendar && calendarOf(draft.calendar),
     dependsOn: nonEmpty(draft.dependsOn),
     consumers: nonEmpty(draft.consumers),
   });
@@ -118,7 +134,7 @@ export function odcsOf(draft: ContractDraft): Odcs {
     version,
     status: endOfLife ? "deprecated" : "active",
     description: description && { purpose: description },
-    servers: [draft.server],
+    servers: draft.hasDefaults ? undefined : [draft.server],
     team: members && { members },
     support: nonEmpty(draft.support),
     schema: tables.map((table) => objectOf(table, referredIn(table.name))),
@@ -127,8 +143,21 @@ export function odcsOf(draft: ContractDraft): Odcs {
   };
 }
 
+/** A `_defaults.yaml` for contracts that share this server. */
+export function defaultsText(server: ContractDraft["server"]): string {
+  const lines = [
+    "Each contract in this folder has these values, unless it has its own. Say who gets their alerts:",
+    "team: { members: [{ username: data-team@example.com, role: owner }] }",
+    'support: [{ channel: "#data-alerts", tool: slack }]',
+  ];
+  return yamlOf({ servers: [server], contractd: { onChange: true } }, "block", [{ path: [], lines }]);
+}
+
 export function contractText(draft: ContractDraft): string {
-  return yamlOf(odcsOf(draft));
+  return yamlOf(odcsOf(draft), "block", [
+    { path: [], lines: draft.comments ?? [] },
+    ...draft.tables.map(({ comments = [] }, at) => ({ path: ["schema", at], lines: comments })),
+  ]);
 }
 
 /** The contract as `check` would read it from the draft's file. */

@@ -22,9 +22,9 @@ export function referenceTo(table: string, column: string): string {
 
 /** For each table, the columns that a foreign key or an SLA points at. */
 export function referredColumns(tables: readonly TableDraft[]): (table: string) => string[] {
-  const keys = tables.flatMap(({ name, foreignKeys, freshness }) => [
+  const keys = tables.flatMap(({ name, foreignKeys, freshness, deadline }) => [
     ...foreignKeys.flatMap(({ columns, target }) => [{ name, columns }, target]),
-    { name, columns: freshness ? [freshness.column] : [] },
+    { name, columns: [freshness, deadline].flatMap((sla) => sla?.column ?? []) },
   ]);
   return (table) => keys.flatMap(({ name, columns }) => (name === table ? columns : []));
 }

@@ -13,7 +13,9 @@ import { didYouMean } from "../../lib/text/suggest.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { Span } from "../../contract/window.ts";
 import { runChecks } from "../../checks/run/run-checks.ts";
-import { replaySteps, windowOf } from "./steps.ts";
+import type { RunRequest } from "../../checks/run/run.ts";
+import { WarehouseError } from "../../warehouses/errors.ts";
+import { type ReplayStep, replaySteps, windowOf } from "./steps.ts";
 import { alertsIn, type DatedResult, type ReplayedRun, type ReplayReport, summaryOf } from "./report.ts";
 
 export interface ReplayOptions extends Omit<CheckScope, "paths"> {
@@ -27,6 +29,40 @@ export interface ReplayOptions extends Omit<CheckScope, "paths"> {
   readonly at?: Date;
   readonly signal?: AbortSignal;
   readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** Runs each step's checks as of its time, oldest first. An outage of the warehouse rejects with a `WarehouseError`. */
+export async function replayChecks(
+  request: Omit<RunRequest, "checks" | "now" | "samples">,
+  steps: readonly ReplayStep[],
+  { defaultSchedule, onProgress }: { defaultSchedule: string } & Pick<ReplayOptions, "onProgress">,
+): Promise<{ results: DatedResult[]; queries: number }> {
+  const baselines = new Map<string, Baseline>();
+  const baselineStore = baselineStoreOf(baselines, request.contract, defaultSchedule);
+  // Of a check's state only its known segments change a status.
+  const checkStates = new Map<string, CheckState>();
+  const results: DatedResult[] = [];
+  let queries = 0;
+  for (const [index, { at, checks }] of steps.entries()) {
+    const run = await runChecks({
+      ...request,
+      checks,
+      now: at,
+      samples: "none",
+      baselineStore,
+      checkStates: checkStates.size > 0 ? checkStates : undefined,
+      isReplay: true,
+    });
+    if (run.outage) throw new WarehouseError(run.outage.kind, run.outage.message);
+    for (const [id, baseline] of run.baselines ?? []) baselines.set(id, baseline);
+    for (const { check, state } of run.results)
+      if (state?.knownSegments) checkStates.set(check, { knownSegments: state.knownSegments });
+    for (const { check, severity, status, value, message, waiver } of run.results)
+      results.push({ check, severity, status, value, waiver, message, at: at.toISOString() });
+    queries += run.queries;
+    onProgress?.(index + 1, steps.length);
+  }
+  return { results, queries };
 }
 
 async function replayJob(
@@ -55,41 +91,17 @@ async function replayJob(
   if (malformed.length > 0) steps.push({ at: period.to, checks: malformed });
   if (steps.length === 0) throw new UserError("Its schedule has no run in that time. Lengthen --since.");
 
-  const request = await loadRunRequest(workspace, job);
-  const baselines = new Map<string, Baseline>();
-  const baselineStore = baselineStoreOf(baselines, contract, defaultSchedule);
-  // Of a check's state only its known segments change a status.
-  const checkStates = new Map<string, CheckState>();
-  const results: DatedResult[] = [];
-  let queries = 0;
-  for (const [index, { at, checks: due }] of steps.entries()) {
-    const run = await runChecks({
-      ...request,
-      checks: due,
-      now: at,
-      samples: "none",
-      baselineStore,
-      checkStates: checkStates.size > 0 ? checkStates : undefined,
-      isReplay: true,
-      signal,
-    });
-    if (run.outage) throw new UserError(workspace.redact(run.outage.message));
-    for (const [id, baseline] of run.baselines ?? []) baselines.set(id, baseline);
-    for (const { check, state } of run.results)
-      if (state?.knownSegments) checkStates.set(check, { knownSegments: state.knownSegments });
-    for (const { check, severity, status, value, message, waiver } of run.results)
-      results.push({
-        check,
-        severity,
-        status,
-        value,
-        waiver,
-        message: workspace.redact(message),
-        at: at.toISOString(),
-      });
-    queries += run.queries;
-    onProgress?.(index + 1, steps.length);
-  }
+  const request = { ...(await loadRunRequest(workspace, job)), signal };
+  const replayed = await replayChecks(request, steps, { defaultSchedule, onProgress }).catch(
+    (error: unknown) => {
+      throw error instanceof WarehouseError ? new UserError(workspace.redact(error.message)) : error;
+    },
+  );
+  const { queries } = replayed;
+  const results = replayed.results.map((result) => ({
+    ...result,
+    message: workspace.redact(result.message),
+  }));
   const byCheck = groupBy(results, ({ check }) => check);
   return {
     contract: contract.id,

@@ -1,8 +1,8 @@
 import Big from "big.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { soundsPrivate } from "../../../src/tools/import/profile/enumerations.ts";
-import { latencyFor, nullRateRule, rangeAround } from "../../../src/tools/import/profile/thresholds.ts";
+import { soundsPrivate } from "../../../src/tools/import/profile/names.ts";
+import { nullRateRule, rangeAround } from "../../../src/tools/import/profile/thresholds.ts";
 import { startPostgres } from "../../support/postgres.ts";
 import { failures, imported } from "./support.ts";
 
@@ -66,7 +66,9 @@ test("doesn't even fetch the values where the counts or the name rule that out",
   const listed = [
     ...postgres.log().matchAll(/SELECT [^\n]*?"orders"\."(\w+)"[^\n]*(\n\t[^\n]*)*GROUP BY 1/g),
   ];
-  expect(listed.map(([, column]) => column)).toEqual(["status", "one_off", "contact", "card", "prose"]);
+  // A query of a key or of the hours of a load fetches counts and times alone.
+  const fetched = listed.filter(([sql]) => !sql.includes(" AS k0"));
+  expect(fetched.map(([, column]) => column)).toEqual(["status", "one_off", "contact", "card", "prose"]);
 });
 
 test("draws no conclusion from a handful of rows", () => {
@@ -93,11 +95,6 @@ test("a margin always has room for what was measured", () => {
     }),
     { seed: 1 },
   );
-  expect([0, 20, 400].map((hours) => latencyFor(hours * 3600))).toEqual([
-    { value: 26, unit: "h" },
-    { value: 2, unit: "d" },
-    undefined,
-  ]);
 });
 
 test("a name sounds private in the plural too", () => {

@@ -60,7 +60,7 @@ export function draftTable(table: Table, declared: Declarations, dialect: Dialec
   return {
     name: table.name,
     description: declared.comment?.trim() || undefined,
-    windowColumn,
+    window: windowColumn === undefined ? undefined : { column: windowColumn, last: "1d", keysWithin: "1d" },
     columns: draftColumns(columns, declared.columns, physicalTypeOf),
     primaryKey: declared.primaryKey,
     uniqueKeys: [...(declared.uniqueKeys ?? []), ...(table.uniqueKeys ?? [])],

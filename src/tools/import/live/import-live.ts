@@ -10,6 +10,8 @@ export interface LiveOptions extends SchemaLocation, ProfileOptions {
   /** `table` or `schema.table`. With none, the whole schema. */
   readonly names: readonly string[];
   readonly profile?: boolean;
+  /** A contract for each table, in place of one for them all. */
+  readonly split?: boolean;
 }
 
 /** Splits `schema.table`. Where --schema is given a name is taken whole, since it may hold a dot. */
@@ -41,8 +43,8 @@ export async function draftContract(
   };
 }
 
-/** One contract for some tables of a schema, or for all of them, that passes `check` on today's data. */
-export function importLive(given: LiveOptions, note: Note): Promise<ContractDraft> {
+/** A contract for some tables of a schema or for all of them, or with `split` one for each. All pass `check` today. */
+export function importLive(given: LiveOptions, note: Note): Promise<ContractDraft[]> {
   const options = splitSchema(given);
   const { names, now, profile: isProfiled } = options;
   return withOpenSchema(options, undefined, async (opened) => {
@@ -54,16 +56,18 @@ export function importLive(given: LiveOptions, note: Note): Promise<ContractDraf
       note(
         `The contract does not state the encoding. Add "encoding: ${options.encoding}" to its server (ODCS 3.2), or give --encoding to check and gate.`,
       );
-    const tables = await draftTables(opened, found, redactedNote);
-    const draft = await draftContract(opened, tables);
-    for (const { name, windowColumn } of draft.tables) {
-      if (windowColumn)
+    const distinct = [...new Map(found.map((table) => [table.sql, table])).values()];
+    const drafts: ContractDraft[] = [];
+    for (const together of options.split ? distinct.map((table) => [table]) : [distinct])
+      drafts.push(await draftContract(opened, await draftTables(opened, together, redactedNote)));
+    for (const { name, window } of drafts.flatMap(({ tables }) => tables)) {
+      if (window)
         redactedNote(
-          `${name}: it requires a partition filter, so its rules cover the last day of ${windowColumn}.`,
+          `${name}: it requires a partition filter, so its rules cover the last day of ${window.column}.`,
         );
     }
-    if (isProfiled) await profileContracts(opened, [draft], options, redactedNote);
-    await validateDraft(draft, opened, now, redactedNote);
-    return draft;
+    for (const draft of drafts) await validateDraft(draft, opened, now, redactedNote);
+    if (isProfiled) await profileContracts(opened, drafts, options, redactedNote);
+    return drafts;
   });
 }

@@ -8,7 +8,7 @@ import { UserError } from "../../../lib/errors.ts";
 import { didYouMean } from "../../../lib/text/suggest.ts";
 import { listOf } from "../../../lib/text/format.ts";
 import type { Budget } from "../../../checks/run/run.ts";
-import type { QueryResult, Session, Warehouse } from "../../../warehouses/adapter.ts";
+import type { Session, Warehouse } from "../../../warehouses/adapter.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
 import { parseDraft } from "../odcs.ts";
 
@@ -33,13 +33,6 @@ export interface OpenSchema {
   readonly signal: AbortSignal | undefined;
   readonly budget: Budget | undefined;
   readonly redact: Workspace["redact"];
-}
-
-/** Reads rows, unless that would exceed the warehouse's `bytesPerQuery`. */
-export async function queryWithinBudget({ session, budget }: OpenSchema, sql: string): Promise<QueryResult> {
-  const refusal = await budget?.reserve((await session.estimate?.(sql))?.bytes ?? 0);
-  if (refusal) throw refusal;
-  return session.query(sql);
 }
 
 function chooseWarehouse(names: readonly string[], wanted: string | undefined): string {

@@ -14,7 +14,7 @@ export interface LiveTable {
 
 /** Whether a failure is about one table or query, so that the rest of an import can go on. */
 export function isTableError(error: unknown): error is WarehouseError {
-  return error instanceof WarehouseError && ["permission", "query", "budget", "timeout"].includes(error.kind);
+  return error instanceof WarehouseError && !["unreachable", "credentials"].includes(error.kind);
 }
 
 export async function describeTable(

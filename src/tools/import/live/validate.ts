@@ -2,6 +2,8 @@ import type { Check } from "../../../checks/check.ts";
 import { checksOf } from "../../../checks/derive/checks-of.ts";
 import type { PropertyPath } from "../../../contract/model.ts";
 import { pathName } from "../../../contract/property-path.ts";
+import type { Result } from "../../../checks/result.ts";
+import type { RunRequest } from "../../../checks/run/run.ts";
 import { runChecks } from "../../../checks/run/run-checks.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
 import { parseDraft } from "../odcs.ts";
@@ -46,6 +48,34 @@ function dropRule(table: TableDraft, { rule, property }: Check): void {
   }
 }
 
+export interface DroppedRule {
+  readonly result: Result;
+  /** As `table` or `table.column`. */
+  readonly subject: string;
+}
+
+/** Runs checks, and drops the rule of each that does not pass from its table's draft. */
+export async function dropFailingRules(
+  drafts: readonly TableDraft[],
+  request: RunRequest,
+): Promise<DroppedRule[]> {
+  const tables = new Map(drafts.map((table) => [table.name, table]));
+  const { results, outage } = await runChecks(request);
+  if (outage) throw new WarehouseError(outage.kind, outage.message);
+  return results.flatMap((result, at) => {
+    const { status, object, property, metric, message } = result;
+    const [check, table] = [request.checks[at], tables.get(object ?? "")];
+    if (status === "pass" || !check || !table) return [];
+    const subject = property === null ? table.name : `${table.name}.${property}`;
+    if (metric === "exists" && status === "fail")
+      throw new WarehouseError("query", `${subject} changed during the import. ${message}`);
+    // Where the table can't be described again, as under a lock, its columns and types stay as they were read.
+    if (metric === "exists" || (metric === "type" && status === "error")) return [];
+    dropRule(table, check);
+    return { result, subject };
+  });
+}
+
 /**
  * Runs a draft's checks, and drops each rule that does not pass on today's data. Snowflake and BigQuery
  * declare keys that they never enforce, and PostgreSQL has keys that are NOT VALID.
@@ -57,27 +87,11 @@ export async function validateDraft(
   note: Note,
 ): Promise<void> {
   const { warehouse, server, budget, signal } = opened;
-  const tables = new Map(draft.tables.map((table) => [table.name, table]));
   const contract = parseDraft(draft);
   const checks = checksOf(contract);
-  const { results, outage } = await runChecks({
-    contract,
-    checks,
-    warehouse,
-    server,
-    now,
-    samples: "none",
-    budget,
-    signal,
-  });
-  if (outage) throw new WarehouseError(outage.kind, outage.message);
-  for (const [at, { status, object, property, metric, message }] of results.entries()) {
-    const [check, table] = [checks[at], tables.get(object ?? "")];
-    if (status === "pass" || !check || !table) continue;
-    const subject = property === null ? object : `${object}.${property}`;
-    if (metric === "exists")
-      throw new WarehouseError("query", `${subject} changed during the import. ${message}`);
-    dropRule(table, check);
+  const request = { contract, checks, warehouse, server, now, samples: "none", budget, signal } as const;
+  for (const { result, subject } of await dropFailingRules(draft.tables, request)) {
+    const { metric, status, message } = result;
     note(
       `${subject}: left out a ${metric} rule that ${status === "fail" ? "fails" : "can't be checked"}. ${message}`,
     );

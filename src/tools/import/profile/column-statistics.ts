@@ -1,113 +1,100 @@
 import type Big from "big.js";
-import {
-  type Aggregate,
-  combine,
-  mapValue,
-  readValue,
-  splitRow,
-} from "../../../checks/aggregates/aggregate.ts";
+import { type Aggregate, combine, mapValue, readValue } from "../../../checks/aggregates/aggregate.ts";
 import { countDistinct, countRows, countRowsWhere } from "../../../checks/aggregates/counts.ts";
-import { extremeNumber, extremeTime } from "../../../checks/aggregates/extremes.ts";
+import { extremeNumber } from "../../../checks/aggregates/extremes.ts";
 import { isNonFinite } from "../../../checks/aggregates/numbers.ts";
 import { comparable, type Field, isPresent, valueOf } from "../../../checks/plan/field.ts";
-import { asTextKey } from "../../../checks/plan/keys.ts";
+import { asGroupKey, asTextKey } from "../../../checks/plan/keys.ts";
 import { isNumeric } from "../../../checks/plan/numbers.ts";
 import { inWindow } from "../../../checks/plan/scope.ts";
 import { rowsOf, type Source } from "../../../checks/plan/source.ts";
-import { asTime, isTemporal } from "../../../checks/plan/times.ts";
-import { type OpenSchema, queryWithinBudget } from "../live/open-schema.ts";
-
-/** PostgreSQL selects at most 1,664 values, and a column takes up to three. */
-const COLUMNS_PER_QUERY = 500;
-
-export interface ColumnRequest {
-  readonly field: Field;
-  /** Whether to read statistics of the values, beyond counting them. */
-  readonly withValues: boolean;
-}
+import { isTemporal } from "../../../checks/plan/times.ts";
+import type { ColumnType } from "../../../warehouses/column-type.ts";
+import type { ColumnDraft } from "../draft.ts";
+import { soundsLikeKey, soundsLikePosition } from "./names.ts";
+import { columnsOf, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
 
 interface ValueStatistics {
+  /** Only of text, times, and numbers that may be part of a key. */
   readonly distinct?: number;
   /** Absent where NaN or an infinity is among the values. */
   readonly range?: readonly [lowest: Big, highest: Big];
-  /** For a date, the end of that day. Absent where it is infinite. */
-  readonly newest?: Date;
 }
 
 export interface ColumnStatistics extends ValueStatistics {
   readonly field: Field;
+  readonly column: ColumnDraft;
   readonly rows: number;
   /** The rows that are not NULL. */
   readonly present: number;
 }
 
-function valueStatistics(source: Source, { field, withValues }: ColumnRequest): Aggregate<ValueStatistics> {
-  const { type } = field;
-  const value = valueOf(source, field);
-  if (withValues && isTemporal(type)) {
-    return mapValue(extremeTime(source, "max", asTime(source, field)), (max): ValueStatistics => {
-      if (max === null || isNonFinite(max)) return {};
-      return {
-        newest: (type.kind === "date" ? max.time.plus({ days: 1 }).startOf("day") : max.time).toJSDate(),
-      };
-    });
-  }
-  if (withValues && isNumeric(type)) {
-    const number = comparable(source, value);
-    const extremes = combine({
-      min: extremeNumber(source, "min", number),
-      max: extremeNumber(source, "max", number),
-    });
-    return mapValue(extremes, ({ min, max }): ValueStatistics =>
-      min && max && !isNonFinite(min) && !isNonFinite(max) ? { range: [min, max] } : {},
-    );
-  }
-  const isText = type.kind === "text" || type.kind === "enum";
-  return withValues && isText ? combine({ distinct: countDistinct(asTextKey(source, value)) }) : combine({});
+export function holdsText({ kind }: ColumnType): boolean {
+  return kind === "text" || kind === "enum";
 }
 
-/** One scan of the table, or of its window. */
+/** Snowflake has no integers but its decimals, and PostgreSQL's `numeric` may state no scale. */
+export function mayBeWhole({ kind, scale }: ColumnType): boolean {
+  return kind === "integer" || (kind === "decimal" && !scale);
+}
+
+function distinctOf(source: Source, field: Field): Aggregate<ValueStatistics> {
+  const { type, name } = field;
+  const value = valueOf(source, field);
+  if (holdsText(type)) return combine({ distinct: countDistinct(asTextKey(source, value)) });
+  const isKeyNumber = mayBeWhole(type) && (soundsLikeKey(name) || soundsLikePosition(name));
+  return isKeyNumber || type.kind === "uuid" || isTemporal(type)
+    ? combine({ distinct: countDistinct(asGroupKey(source, value)) })
+    : combine({});
+}
+
+function rangeOf(source: Source, field: Field): Aggregate<ValueStatistics> {
+  if (!isNumeric(field.type)) return combine({});
+  const number = comparable(source, valueOf(source, field));
+  const extremes = combine({
+    min: extremeNumber(source, "min", number),
+    max: extremeNumber(source, "max", number),
+  });
+  return mapValue(extremes, ({ min, max }): ValueStatistics =>
+    min && max && !isNonFinite(min) && !isNonFinite(max) ? { range: [min, max] } : {},
+  );
+}
+
+/** One scan of the rows that meet `conditions`. */
 export async function readColumnStatistics(
-  opened: OpenSchema,
-  source: Source,
-  requests: readonly ColumnRequest[],
+  table: ProfiledTable,
+  conditions: readonly string[],
 ): Promise<ColumnStatistics[]> {
-  const statistics: ColumnStatistics[] = [];
-  const rowCount = countRows();
-  for (let start = 0; start < requests.length; start += COLUMNS_PER_QUERY) {
-    const columns = requests.slice(start, start + COLUMNS_PER_QUERY).map((request) => ({
-      field: request.field,
-      aggregate: combine({
-        present: countRowsWhere(source, isPresent(source, valueOf(source, request.field))),
-        values: valueStatistics(source, request),
-      }),
+  const { source } = table;
+  const aggregates = columnsOf(table).map(({ field, column }) => {
+    const parts = combine({
+      rows: countRows(),
+      present: countRowsWhere(source, isPresent(source, valueOf(source, field))),
+      distinct: distinctOf(source, field),
+      range: rangeOf(source, field),
+    });
+    return mapValue(parts, ({ distinct, range, ...counts }) => ({
+      field,
+      column,
+      ...counts,
+      ...distinct,
+      ...range,
     }));
-    const aggregates = [rowCount, ...columns.map(({ aggregate }) => aggregate)];
-    const selected = aggregates.flatMap(({ selects }) => selects).join(",\n");
-    const result = await queryWithinBudget(
-      opened,
-      `SELECT ${selected}\nFROM ${rowsOf(source, inWindow(source))}`,
-    );
-    const [counted = [], ...byColumn] = splitRow(aggregates, result.rows[0] ?? []);
-    const rows = readValue(rowCount, counted);
-    for (const [index, { field, aggregate }] of columns.entries()) {
-      const { present, values } = readValue(aggregate, byColumn[index] ?? []);
-      statistics.push({ field, rows, present, ...values });
-    }
-  }
-  return statistics;
+  });
+  return readAggregates(table, aggregates, rowsOf(source, [...inWindow(source), ...conditions]));
 }
 
 /** How often each value occurs, for a column that is known to have few. */
 export async function countValues(
-  opened: OpenSchema,
-  source: Source,
+  table: ProfiledTable,
   field: Field,
+  conditions: readonly string[],
 ): Promise<Map<string, number>> {
+  const { source } = table;
   const value = valueOf(source, field);
   const rowCount = countRows();
   const selected = [asTextKey(source, value), ...rowCount.selects].join(", ");
-  const from = rowsOf(source, [...inWindow(source), isPresent(source, value)]);
-  const { rows } = await queryWithinBudget(opened, `SELECT ${selected} FROM ${from} GROUP BY 1`);
+  const from = rowsOf(source, [...inWindow(source), ...conditions, isPresent(source, value)]);
+  const rows = await query(table, `SELECT ${selected} FROM ${from} GROUP BY 1`);
   return new Map(rows.map(([text, ...counted]) => [text ?? "", readValue(rowCount, counted)]));
 }

@@ -1,34 +1,27 @@
+import type { Field } from "../../../checks/plan/field.ts";
+import { isClassified } from "../../../checks/segments/stand-in.ts";
+import type { ColumnDraft } from "../draft.ts";
+import { soundsPrivate } from "./names.ts";
+
 const MAX_VALUES = 20;
 const MIN_ROWS_PER_VALUE = 10;
 const MAX_VALUE_LENGTH = 40;
 
-const PERSONAL_OR_SECRET = new Set(
-  `name firstname lastname surname username user login email mail phone mobile address street ip ssn passport iban
-   account password secret token key hash comment note`.split(/\s+/),
-);
-
-/** A column's name in lower-case words, whether it is in snake case or camel case. */
-export function wordsOf(name: string): string[] {
-  return name
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .toLowerCase()
-    .split(/[^\p{L}]+/u)
-    .filter(Boolean);
+/** Whether the contract classifies a column, or its description says that it should. */
+export function isMarkedPrivate(field: Field, { description = "" }: ColumnDraft): boolean {
+  return (
+    isClassified(field.path) || /\b(pii|phi|personal|sensitive|confidential|restricted)\b/i.test(description)
+  );
 }
 
-/** A column of names or secrets may have few values too, and they must not be copied into a contract. */
-export function soundsPrivate(column: string): boolean {
-  const singulars = wordsOf(column).flatMap((word) => [
-    word,
-    word.replace(/s$/, ""),
-    word.replace(/es$/, ""),
-  ]);
-  return singulars.some((word) => PERSONAL_OR_SECRET.has(word));
+/** Whether a column's values must stay out of a contract and its alerts. */
+export function isPrivate(field: Field, column: ColumnDraft): boolean {
+  return isMarkedPrivate(field, column) || soundsPrivate(field.name);
 }
 
 /** Decided from counts alone, so that the values of any other column are not even fetched. */
-export function hasFewValues(distinct: number, present: number): boolean {
-  return distinct >= 2 && distinct <= MAX_VALUES && present >= distinct * MIN_ROWS_PER_VALUE;
+export function hasFewValues(distinct: number, present: number, most: number = MAX_VALUES): boolean {
+  return distinct >= 2 && distinct <= most && present >= distinct * MIN_ROWS_PER_VALUE;
 }
 
 /** A value that was seen only once suggests free text, or more values that were not seen at all. */

@@ -1,110 +1,191 @@
-import { type Field, fieldAt } from "../../../checks/plan/field.ts";
 import { PlanError } from "../../../checks/plan/plan-error.ts";
-import type { Source } from "../../../checks/plan/source.ts";
-import { DAY, SECOND } from "../../../lib/time/units.ts";
-import { spanOf } from "../../../contract/window.ts";
-import { parseDraft } from "../odcs.ts";
-import {
-  type ColumnDraft,
-  type ContractDraft,
-  type Note,
-  type TableDraft,
-  validValuesRule,
-} from "../draft.ts";
-import { hasFewValues, isEnumeration, soundsPrivate, wordsOf } from "./enumerations.ts";
-import { latencyFor, nullRateRule, rangeAround, rowCountRule } from "./thresholds.ts";
-import { type ColumnStatistics, countValues, readColumnStatistics } from "./column-statistics.ts";
+import { RunSession, deferringOnLock } from "../../../checks/run/session.ts";
+import type { SchemaObject } from "../../../contract/model.ts";
+import { listOf } from "../../../lib/text/format.ts";
+import { DAY } from "../../../lib/time/units.ts";
+import { UnsupportedError, WarehouseError } from "../../../warehouses/errors.ts";
+import type { ContractDraft, Note, TableDraft } from "../draft.ts";
 import type { OpenSchema } from "../live/open-schema.ts";
 import { isTableError } from "../live/read-tables.ts";
-
-/** Words in a column's name that suggest the time of a row's arrival, the likeliest first. */
-const ARRIVAL_WORDS = [/^(load|ingest|sync|insert)/, /^(updat|modif)/, /^creat/];
-
-/** Fewer rows say little about the next ones, and a range would all but give their values away. */
-const MIN_ROWS = 20;
-
-/** An identifier grows without bound, and its values are no enumeration. */
-function isIdentifier({ primaryKey = [], uniqueKeys, foreignKeys }: TableDraft, field: Field): boolean {
-  const keys = [primaryKey, ...uniqueKeys, ...foreignKeys.map(({ columns }) => columns)];
-  const isKey = keys.some((key) => key.length === 1 && key[0] === field.name);
-  return isKey || wordsOf(field.name).at(-1) === "id";
-}
-
-function proposeLimits(column: ColumnDraft, { rows, present, range }: ColumnStatistics): void {
-  if (rows < MIN_ROWS) return;
-  if (present === rows) column.isRequired = true;
-  const nullRate = present < rows && nullRateRule(rows - present, rows);
-  if (nullRate) column.quality.push(nullRate);
-  if (range && present >= MIN_ROWS) column.options = rangeAround(...range);
-}
-
-function proposeFreshness(statistics: readonly ColumnStatistics[], now: Date): TableDraft["freshness"] {
-  const candidates = statistics.flatMap(({ field, newest }) => {
-    // Today's date ends in the future. Any other time in the future is a planned one, and not an arrival.
-    const leeway = field.type.kind === "date" ? DAY : 0;
-    const age = now.getTime() - (newest?.getTime() ?? Infinity);
-    const latency = age >= -leeway && latencyFor(age / SECOND);
-    const rank = ARRIVAL_WORDS.findIndex((start) => wordsOf(field.name).some((word) => start.test(word)));
-    if (!latency) return [];
-    return {
-      freshness: { column: field.name, ...latency },
-      age,
-      rank: rank < 0 ? ARRIVAL_WORDS.length : rank,
-    };
-  });
-  return candidates.sort((a, b) => a.rank - b.rank || a.age - b.age)[0]?.freshness;
-}
-
-async function propose(opened: OpenSchema, source: Source, draft: TableDraft, note: Note): Promise<void> {
-  const requests = source.object.properties
-    .map((property) => fieldAt(source, [property]))
-    .map((field) => ({ field, withValues: !isIdentifier(draft, field) }));
-  const statistics = await readColumnStatistics(opened, source, requests);
-  const rows = statistics[0]?.rows;
-  if (!rows) return note(`${draft.name}: nothing is proposed, as the table has no rows.`);
-  if (rows < MIN_ROWS) note(`${draft.name}: no rule on a column is proposed, as there are too few rows.`);
-  for (const [at, own] of statistics.entries()) {
-    const { field, distinct = 0, present } = own;
-    const column = draft.columns[at];
-    if (!column) continue;
-    proposeLimits(column, own);
-    if (!hasFewValues(distinct, present) || soundsPrivate(field.name)) continue;
-    const counts = await countValues(opened, source, field);
-    if (isEnumeration(counts)) column.quality.push(validValuesRule([...counts.keys()].sort()));
-  }
-  draft.quality.push(rowCountRule(rows));
-  draft.freshness ??= proposeFreshness(statistics, source.now);
-  if (!draft.freshness)
-    note(`${draft.name}: no freshness is proposed, as no column has a recent newest time.`);
-}
+import { parseDraft } from "../odcs.ts";
+import { hasShorthand } from "../references.ts";
+import { ProfileBudget } from "./budget.ts";
+import { calendarFor } from "./calendar.ts";
+import { type KeyedTable, likelyForeignKeys } from "./foreign-keys.ts";
+import { readLoads, type TableLoads } from "./load-history.ts";
+import { comment, type ProfiledTable } from "./profiled-table.ts";
+import { hasStopped } from "./service-level.ts";
+import { proposeServiceLevel, proposeTableRules, validateProposals } from "./table-rules.ts";
 
 export interface ProfileOptions {
   readonly now: Date;
+  /** Shared by all the schemas of one import. */
+  readonly budget?: ProfileBudget;
+  /** The IANA zone of the loads' days and deadlines. */
+  readonly timezone?: string;
+  /** The region whose holidays are closed, in place of a guess. */
+  readonly holidays?: string;
+  /** Called when a table has been profiled, or given up. */
+  readonly onProgress?: (done: number, total: number, table: string) => void;
 }
 
-/** Profiles the tables of one schema, and adds to their drafts the rules that the rows pass with a margin. */
+/** How much is profiled of a table that must not be read whole. */
+const PARTITIONED_SPAN = 14 * DAY;
+
+type SchemaProfile = Pick<ProfiledTable, "session" | "request" | "note">;
+
+interface LoadedTable extends ProfiledTable {
+  readonly loads: TableLoads;
+}
+
+/** Runs one step on a table. A failure that is about that table alone is noted, and the others go on. */
+async function attempt<T>(draft: TableDraft, note: Note, step: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await step();
+  } catch (error) {
+    if (!isTableError(error) && !(error instanceof PlanError) && !(error instanceof UnsupportedError))
+      throw error;
+    const isBudget = error instanceof WarehouseError && error.kind === "budget";
+    (draft.comments ??= []).push(`It could not be profiled in full${isBudget ? " within the budget" : ""}.`);
+    note(`${draft.name}: could not be profiled. ${error.message}`);
+    return undefined;
+  }
+}
+
+async function openTable(
+  schema: SchemaProfile,
+  contract: ContractDraft,
+  draft: TableDraft,
+  object: SchemaObject,
+): Promise<LoadedTable> {
+  const { session, request } = schema;
+  const table = await session.describe({ name: object.physicalName });
+  if (table instanceof WarehouseError) throw table;
+  if ("missing" in table) throw new PlanError("error", table.missing);
+  const { now } = request;
+  const { timezone = "UTC" } = contract;
+  const span = object.window && { from: new Date(now.getTime() - PARTITIONED_SPAN), to: now };
+  const source = { object, table, dialect: session.dialect, timezone, now, span };
+  const profiled = { ...schema, contract, draft, source };
+  const loads = await readLoads(
+    profiled,
+    (rhythm) => rhythm.kind === "regular" && !hasStopped(rhythm, { timezone }, now),
+  );
+  return { ...profiled, loads };
+}
+
+function proposeCalendar(
+  contract: ContractDraft,
+  tables: readonly LoadedTable[],
+  options: ProfileOptions,
+): void {
+  const clock = { timezone: contract.timezone ?? "UTC" };
+  const live = tables.flatMap((table) => {
+    const { rhythm } = table.loads;
+    return rhythm?.kind === "regular" && !hasStopped(rhythm, clock, options.now) ? [{ table, rhythm }] : [];
+  });
+  const hasTimes = tables.some(({ loads }) => loads.rhythm);
+  const { calendar, alsoFitting } = calendarFor(
+    live.map(({ rhythm }) => rhythm),
+    hasTimes ? options.holidays : undefined,
+  );
+  if (!calendar) return;
+  contract.calendar = calendar;
+  if (calendar.holidays !== undefined && options.holidays === undefined) {
+    const others = alsoFitting.length > 0 ? `, as do those of ${listOf(alsoFitting, 5)}` : "";
+    (contract.comments ??= []).push(
+      `The public holidays of ${calendar.holidays} fit the days with few or no rows${others}. Correct the region if it is wrong.`,
+    );
+  }
+  for (const { table, rhythm } of live) {
+    if (
+      rhythm.weekdays?.some((day) => !calendar.days.includes(day)) &&
+      rhythm.weekdays.length > calendar.days.length
+    )
+      comment(
+        table,
+        "It is also loaded on days that the calendar closes for other tables. With --split it gets its own.",
+      );
+  }
+}
+
+/** A table of another contract can be pointed at only by a plain name. */
+function targetsFor(own: ProfiledTable, tables: readonly ProfiledTable[]): KeyedTable[] {
+  return tables.map(({ contract, draft, source }) => ({
+    name: contract === own.contract ? draft.name : source.table.name,
+    draft,
+    isView: source.table.isView === true,
+  }));
+}
+
+async function proposeForeignKeys(table: ProfiledTable, tables: readonly ProfiledTable[]): Promise<void> {
+  const { contract, draft } = table;
+  const targets = targetsFor(table, tables);
+  const own = targets.find((target) => target.draft === draft);
+  const likely = (own ? likelyForeignKeys(own, targets) : []).filter(
+    ({ target }) =>
+      contract.tables.some(({ name }) => name === target.name) ||
+      target.columns.every((column) => hasShorthand(target.name, column)),
+  );
+  if (likely.length === 0) return;
+  await validateProposals(table, () => draft.foreignKeys.push(...likely));
+  const kept = likely.filter((key) => draft.foreignKeys.includes(key)).flatMap(({ columns }) => columns);
+  if (kept.length > 0)
+    comment(
+      table,
+      `No constraint says so, but each ${listOf(kept)} is found in the table that it is named after.`,
+    );
+}
+
+/** Profiles the tables of one schema, and adds to their drafts the rules that their past and present rows pass. */
 export async function profileContracts(
   opened: OpenSchema,
-  drafts: readonly ContractDraft[],
-  { now }: ProfileOptions,
+  contracts: readonly ContractDraft[],
+  options: ProfileOptions,
   note: Note,
 ): Promise<void> {
-  for (const contract of drafts) {
-    const { objects, settings } = parseDraft(contract);
-    const { timezone } = settings;
-    for (const [at, object] of objects.entries()) {
-      const draft = contract.tables[at];
-      if (!draft || draft.filter !== undefined) continue;
-      try {
-        const table = await opened.session.describe({ name: object.physicalName });
-        if ("missing" in table) throw new PlanError("error", table.missing);
-        const span = object.window && spanOf(object.window, timezone, now);
-        const source = { object, table, dialect: opened.warehouse.dialect, timezone, now, span };
-        await propose(opened, source, draft, note);
-      } catch (error) {
-        if (!isTableError(error) && !(error instanceof PlanError)) throw error;
-        note(`${draft.name}: could not be profiled. ${error.message}`);
+  const { server, signal } = opened;
+  const { now, budget: limit = new ProfileBudget(), onProgress } = options;
+  // A table that is locked is passed over, and not waited for.
+  const warehouse = deferringOnLock(opened.warehouse);
+  const budget = limit.within(opened.budget);
+  const session = new RunSession(warehouse, { contract: "import", server, signal }, budget);
+  const schema = {
+    session,
+    note,
+    request: { warehouse, server, now, samples: "none", budget, signal },
+  } as const;
+  const total = contracts.flatMap(({ tables }) => tables).length;
+  const profiled: LoadedTable[] = [];
+  let done = 0;
+  try {
+    for (const contract of contracts) {
+      contract.timezone ??= options.timezone;
+      const tables: LoadedTable[] = [];
+      for (const [at, object] of parseDraft(contract).objects.entries()) {
+        const draft = contract.tables[at];
+        if (!draft) continue;
+        const open = (): Promise<LoadedTable> => openTable(schema, contract, draft, object);
+        const table = draft.filter === undefined ? await attempt(draft, note, open) : undefined;
+        if (table) tables.push(table);
+        else onProgress?.((done += 1), total, draft.name);
       }
+      // A freshness that is there already, as from dbt, stays as it is. A calendar would loosen it.
+      if (!contract.serviceLevels?.length && !contract.tables.some(({ freshness }) => freshness)) {
+        proposeCalendar(contract, tables, options);
+        for (const table of tables) proposeServiceLevel(table, table.loads);
+      }
+      for (const table of tables) {
+        await attempt(table.draft, note, () => proposeTableRules(table, table.loads));
+        onProgress?.((done += 1), total, table.draft.name);
+      }
+      profiled.push(...tables);
     }
+    for (const table of profiled.filter(({ loads }) => loads.rows > 0))
+      await attempt(table.draft, note, () => proposeForeignKeys(table, profiled));
+  } finally {
+    await session.close();
   }
+  if (limit.hasUnusedByteLimit)
+    note("This warehouse counts no bytes, so --budget had no effect. Give it a time.");
 }

@@ -1,0 +1,68 @@
+import { type Calendar, holidayOn } from "../../../lib/time/calendar.ts";
+import { datesOver, type Rhythm, usualRowsOn } from "./rhythm.ts";
+
+/** Tried where the user names no region. Each takes time to compute, and the more there are, the likelier a chance fit. */
+const REGIONS = "US GB DE FR CA AU NL ES IT BR MX IN JP CH AT SE PL".split(" ");
+
+/** With fewer, a limit that is counted in open days would be hard to read. */
+const MIN_OPEN_DAYS = 4;
+const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
+const QUIET_SHARE = 0.6;
+const MIN_QUIET_HOLIDAYS = 2;
+
+export interface ProposedCalendar {
+  readonly calendar: Calendar | undefined;
+  /** Other regions whose holidays fit as well. */
+  readonly alsoFitting: readonly string[];
+}
+
+/** The days on which all of the tables are loaded, leaving out tables that would close too many. */
+function openDaysOf(rhythms: readonly Rhythm[]): number[] {
+  let open = EVERY_DAY;
+  for (const { weekdays = EVERY_DAY } of rhythms) {
+    const shared = open.filter((day) => weekdays.includes(day));
+    if (shared.length >= MIN_OPEN_DAYS) open = shared;
+  }
+  return open;
+}
+
+/** By date, whether a day that is usually loaded had no rows or few. The newest may be incomplete, and is left out. */
+function quietDaysOf({ days, weekdays = [] }: Rhythm): Map<string, boolean> {
+  const rowsOn = new Map(days.map(({ start, rows }) => [start.toMillis(), rows]));
+  const dates = datesOver(days).slice(0, -1);
+  return new Map(
+    dates
+      .filter(({ weekday }) => weekdays.includes(weekday))
+      .map((date) => [
+        date.toISODate() ?? "",
+        (rowsOn.get(date.toMillis()) ?? 0) < QUIET_SHARE * usualRowsOn(date, days),
+      ]),
+  );
+}
+
+/** The region's holidays that were quiet, less those that were not. 0 unless that is more than chance. */
+function fitOf(region: string, quietDays: ReadonlyMap<string, boolean>): number {
+  const calendar = { days: EVERY_DAY, holidays: region, closed: [] };
+  const holidays = [...quietDays].filter(([date]) => holidayOn(calendar, date) !== undefined);
+  const quiet = holidays.filter(([, isQuiet]) => isQuiet).length;
+  return quiet >= MIN_QUIET_HOLIDAYS ? Math.max(0, quiet - (holidays.length - quiet)) : 0;
+}
+
+function fittingRegions(rhythms: readonly Rhythm[]): string[] {
+  const histories = rhythms.map(quietDaysOf).filter((days) => {
+    const quiet = [...days.values()].filter(Boolean).length;
+    // Where many days are quiet, some holidays are by chance.
+    return quiet >= MIN_QUIET_HOLIDAYS && quiet <= days.size / 6;
+  });
+  const fits = REGIONS.map((region) => Math.max(0, ...histories.map((days) => fitOf(region, days))));
+  const best = Math.max(...fits);
+  return best > 0 ? REGIONS.filter((_, at) => fits[at] === best) : [];
+}
+
+/** A contract has one calendar, so a day is open only where all of its tables are loaded on it. */
+export function calendarFor(rhythms: readonly Rhythm[], givenRegion: string | undefined): ProposedCalendar {
+  const days = openDaysOf(rhythms);
+  const [holidays, ...alsoFitting] = givenRegion === undefined ? fittingRegions(rhythms) : [givenRegion];
+  const isNeeded = days.length < EVERY_DAY.length || holidays !== undefined;
+  return { calendar: isNeeded ? { days, holidays, closed: [] } : undefined, alsoFitting };
+}

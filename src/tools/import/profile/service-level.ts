@@ -1,0 +1,232 @@
+import { DateTime } from "luxon";
+import { median } from "../../../checks/anomaly/model/statistics.ts";
+import type { NewestRow } from "../../../checks/measurement.ts";
+import type { Evaluation } from "../../../checks/result.ts";
+import { type DeadlineRule, evaluateDeadline } from "../../../checks/rules/deadline.ts";
+import { evaluateFreshness, type FreshnessRule } from "../../../checks/rules/freshness.ts";
+import { countOf, formatDuration, listOf } from "../../../lib/text/format.ts";
+import { type BusinessClock, openSecondsBetween } from "../../../lib/time/business-time.ts";
+import { isOpenDay } from "../../../lib/time/calendar.ts";
+import {
+  DAY,
+  type Instant,
+  SECOND,
+  SECONDS_PER_DAY,
+  SECONDS_PER_HOUR,
+  SECONDS_PER_MINUTE,
+} from "../../../lib/time/units.ts";
+import { daysBetween, type LoadDay, pairsOf, type Rhythm, usualRowsOn } from "./rhythm.ts";
+
+export type ProposedServiceLevel =
+  | { readonly rule: FreshnessRule | DeadlineRule; readonly reason: string }
+  | { readonly rule?: undefined; readonly reason: string; readonly hasStopped?: boolean };
+
+/** A time in which the newest row stayed the same. */
+interface Wait {
+  readonly newest: Instant;
+  readonly until: Instant;
+}
+
+/** Covers a change of the clocks, and the time between a load's timestamp and its commit. */
+const MIN_MARGIN = 2 * SECONDS_PER_HOUR;
+/** Rows this young show that they arrive as they happen. */
+const PROMPT_AGE = 2 * SECONDS_PER_HOUR;
+/** The rows of a day are taken to be loaded no sooner than the next morning. */
+const MORNING = 6 * SECONDS_PER_HOUR;
+/** Beyond their usual gap, rows are this much older at most where they are only loaded late. */
+const MAX_DELAY = 3 * SECONDS_PER_DAY;
+const UNTESTED_LATENCY = 26 * SECONDS_PER_HOUR;
+const FULL_DAY_SHARE = 0.8;
+
+/** A table's past has real incidents too. One in this many loads, up to two, does not count against a rule. */
+function allowedAlerts({ recent }: Rhythm): number {
+  return Math.min(2, Math.floor(recent.length / 12));
+}
+
+/** The highest of the values but for the incidents, with a margin that grows with their spread. */
+function limitOf(values: readonly number[], incidents: number, minMargin: (usual: number) => number): number {
+  const highest = values.toSorted((a, b) => b - a)[incidents] ?? 0;
+  return highest + Math.max(minMargin(highest), 1.5 * (highest - median(values)));
+}
+
+/** For each day, the wait for its first row, and the longest between two of its rows. */
+function waitsBefore(before: LoadDay, day: LoadDay): Wait[] {
+  const within = pairsOf(day.arrivals).map(([a, b]) => ({ newest: a.last, until: b.first }));
+  const longest = within.toSorted((a, b) => b.until - b.newest - (a.until - a.newest)).slice(0, 1);
+  return [{ newest: before.last, until: day.first }, ...longest];
+}
+
+function secondsOf({ newest, until }: Wait, clock: BusinessClock): number {
+  return openSecondsBetween(clock, new Date(newest), new Date(until));
+}
+
+/** The longest wait that ended on each open day. */
+function gapsOf({ recent }: Rhythm, clock: BusinessClock): number[] {
+  return pairsOf(recent)
+    .map((pair) => Math.max(...waitsBefore(...pair).map((wait) => secondsOf(wait, clock))))
+    .filter((seconds) => seconds > 0);
+}
+
+/** Whether the column's times are those at which rows reach the table, and not those of earlier events. */
+function showsArrival({ role, isBatch, isWholeDays }: Rhythm): boolean {
+  return !isWholeDays && (role === "load" || (role !== "event" && isBatch));
+}
+
+function isToday({ start }: LoadDay, now: Date): boolean {
+  return now.getTime() <= start.endOf("day").toMillis();
+}
+
+function ageOf({ newest }: Rhythm, clock: BusinessClock, now: Date): number {
+  return secondsOf({ newest: newest.last, until: now.getTime() }, clock);
+}
+
+function arrivesPromptly(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
+  if (showsArrival(rhythm)) return true;
+  return !rhythm.isBatch && ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE;
+}
+
+/** The most that a row can take to arrive. The table keeps no record of it, so it comes from the newest row's age. */
+function delayOf(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
+  const age = ageOf(rhythm, clock, now);
+  if (!rhythm.isWholeDays) return age;
+  if (rhythm.role === "load") return SECONDS_PER_DAY;
+  return isToday(rhythm.newest, now) ? Math.max(age, MORNING) : Math.max(age, SECONDS_PER_DAY + MORNING);
+}
+
+function roundUp(seconds: number): number {
+  const unit = seconds > 4 * SECONDS_PER_DAY ? SECONDS_PER_DAY : SECONDS_PER_HOUR;
+  return Math.ceil(seconds / unit) * unit;
+}
+
+function freshnessFor(rhythm: Rhythm, clock: BusinessClock, now: Date): FreshnessRule {
+  const gaps = gapsOf(rhythm, clock);
+  const gap = limitOf(gaps, allowedAlerts(rhythm), (usual) => Math.max(SECONDS_PER_HOUR, usual / 12));
+  // Such rows may come in one load a day. A date's age counts from the end of its day.
+  const seconds = arrivesPromptly(rhythm, clock, now)
+    ? gap + (showsArrival(rhythm) ? 0 : PROMPT_AGE)
+    : Math.max(gap, SECONDS_PER_DAY + MIN_MARGIN) +
+      delayOf(rhythm, clock, now) -
+      (rhythm.isDate ? SECONDS_PER_DAY : 0);
+  return { kind: "freshness", maxAgeSeconds: roundUp(seconds) };
+}
+
+/** Only for one load on each open day, that ends well before midnight. */
+function deadlineFor(rhythm: Rhythm, { timezone, calendar }: BusinessClock): DeadlineRule | undefined {
+  const openDays = calendar?.days ?? [1, 2, 3, 4, 5, 6, 7];
+  if (!showsArrival(rhythm) || !rhythm.isBatch || !openDays.every((day) => rhythm.weekdays?.includes(day)))
+    return undefined;
+  const ends = rhythm.recent
+    .filter(({ start }) => isOpenDay(calendar, start))
+    .map(({ last }) => DateTime.fromMillis(last, { zone: timezone }))
+    .map(({ hour, minute }) => hour * SECONDS_PER_HOUR + minute * SECONDS_PER_MINUTE);
+  const hour = Math.ceil(limitOf(ends, allowedAlerts(rhythm), () => MIN_MARGIN) / SECONDS_PER_HOUR);
+  return hour < 24 ? { kind: "deadline", hour, minute: 0, zone: timezone, daysBefore: 0 } : undefined;
+}
+
+function evaluateAt(
+  rule: FreshnessRule | DeadlineRule,
+  { isDate }: Rhythm,
+  { newest, until }: Wait,
+  clock: BusinessClock,
+): Evaluation {
+  const time = DateTime.fromMillis(newest, { zone: clock.timezone });
+  const measured: NewestRow = {
+    kind: "newest",
+    newest: isDate ? { day: time.toISODate() ?? "" } : { instant: time.toJSDate().toISOString() },
+    futureRows: 0,
+    source: "rows",
+  };
+  return rule.kind === "deadline"
+    ? evaluateDeadline(rule, measured, clock.calendar, new Date(until))
+    : evaluateFreshness(rule, measured, clock, new Date(until));
+}
+
+/** The days on which a load would have ended an alert. The rule's own evaluation runs just before each load. */
+function backtest(rule: FreshnessRule | DeadlineRule, rhythm: Rhythm, clock: BusinessClock): string[] {
+  return pairsOf(rhythm.recent).flatMap(([before, day]) =>
+    waitsBefore(before, day)
+      .filter((wait) => evaluateAt(rule, rhythm, { ...wait, until: wait.until - 1 }, clock).status === "fail")
+      .map(() => day.start.toISODate() ?? ""),
+  );
+}
+
+function describeLoads(rhythm: Rhythm, clock: BusinessClock): string {
+  const gap = formatDuration(Math.ceil(median(gapsOf(rhythm, clock)) / SECONDS_PER_HOUR) * SECONDS_PER_HOUR);
+  return `${rhythm.column} usually has new rows within ${gap}${clock.calendar ? " of open days" : ""}`;
+}
+
+/** With no history, only a column that is named for its arrival and a load in the last day suggest that more will come. */
+function forYoungTable(rhythm: Rhythm, clock: BusinessClock, now: Date): ProposedServiceLevel {
+  const { column, role, days } = rhythm;
+  const hasLoads = role !== "event" || days.length > 2;
+  const age = ageOf(rhythm, clock, now);
+  if (!hasLoads || age > UNTESTED_LATENCY + (rhythm.isWholeDays ? SECONDS_PER_DAY : 0))
+    return { reason: `${column} has too few days of rows to show a rhythm` };
+  const weekend = days.filter(({ start }) => start.weekday > 5);
+  const mayRest = days.length > 1 && weekend.length < 2 && !clock.calendar;
+  const delay = arrivesPromptly(rhythm, clock, now) ? 0 : delayOf(rhythm, clock, now);
+  const longest = Math.max(0, ...gapsOf(rhythm, clock)) + MIN_MARGIN;
+  const seconds = Math.max(longest, UNTESTED_LATENCY + (mayRest ? 2 * SECONDS_PER_DAY : 0)) + delay;
+  return {
+    rule: { kind: "freshness", maxAgeSeconds: roundUp(seconds) },
+    reason: `Not backtested: ${column} has rows on only ${countOf(days.length, "day")}, so a daily load is assumed. Remove it if the table is not reloaded.`,
+  };
+}
+
+/** Whether the newest row is too old for the table's rhythm, or for a table that is merely loaded late. */
+export function hasStopped(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
+  const usual = Math.max(
+    SECONDS_PER_DAY,
+    ...gapsOf(rhythm, clock)
+      .toSorted((a, b) => b - a)
+      .slice(allowedAlerts(rhythm)),
+  );
+  return ageOf(rhythm, clock, now) > usual + MAX_DELAY;
+}
+
+/** A deadline or else a freshness that the table's past would have met, or why there is none. */
+export function serviceLevelFor(rhythm: Rhythm, clock: BusinessClock, now: Date): ProposedServiceLevel {
+  const { column, kind, recent, newest } = rhythm;
+  const age = formatDuration((now.getTime() - newest.last) / SECOND);
+  if (kind === "irregular") return { reason: `the rows of ${column} came at no regular interval` };
+  if (hasStopped(rhythm, clock, now))
+    return {
+      reason: `the newest ${column} is ${age} old, so the table is not being loaded`,
+      hasStopped: true,
+    };
+  if (kind === "young") return forYoungTable(rhythm, clock, now);
+
+  const period = countOf(daysBetween(recent[0] ?? newest, newest), "day");
+  const assumption = arrivesPromptly(rhythm, clock, now)
+    ? ""
+    : " The column does not say when rows arrive, so the limit allows for their present age. Tighten it if you know better.";
+  let reason = "";
+  for (const rule of [deadlineFor(rhythm, clock), freshnessFor(rhythm, clock, now)]) {
+    if (!rule) continue;
+    if (evaluateAt(rule, rhythm, { newest: newest.last, until: now.getTime() }, clock).status === "fail")
+      return {
+        reason: `${describeLoads(rhythm, clock)}, but the newest is ${age} old. Import again after the next load`,
+      };
+    const alerts = backtest(rule, rhythm, clock);
+    const outcome =
+      alerts.length > 0 ? `${countOf(alerts.length, "alert")}, up to ${listOf(alerts, 3)}` : "no alert";
+    if (alerts.length <= allowedAlerts(rhythm))
+      return {
+        rule,
+        reason: `${describeLoads(rhythm, clock)}. Backtest over ${period}: ${outcome}.${assumption}`,
+      };
+    reason = `over ${period} it would have raised ${outcome}`;
+  }
+  return { reason };
+}
+
+/** The seconds after its end in which a day's rows may still arrive, and so a window's `lag`. */
+export function lagFor(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
+  const { role, newest, days } = rhythm;
+  if (role === "load" || arrivesPromptly(rhythm, clock, now)) return 0;
+  const isFull = newest.rows >= FULL_DAY_SHARE * usualRowsOn(newest.start, days);
+  if (isFull && isToday(newest, now)) return 0;
+  const completeUntil = newest.start.toMillis() + (isFull ? DAY : 0);
+  const delay = secondsOf({ newest: completeUntil, until: now.getTime() }, clock);
+  return roundUp(Math.max(delay, MORNING) + MIN_MARGIN);
+}
