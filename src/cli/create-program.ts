@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { Command } from "commander";
+import { readManifest } from "../lib/manifest.ts";
 import { examples } from "./options.ts";
 import { printNote } from "./output.ts";
 
@@ -12,10 +12,7 @@ Exit status:
   2  something could not be done`;
 
 export function createProgram(commands: readonly Registration[]): Command {
-  const manifest = createRequire(import.meta.url)("../../package.json") as {
-    version: string;
-    description: string;
-  };
+  const manifest = readManifest();
   const program = new Command("contractd")
     .description(manifest.description)
     .version(manifest.version)

@@ -1,10 +1,12 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
+import { readManifest } from "../../lib/manifest.ts";
 import { authenticate, type Service } from "./access.ts";
 import type { ApiEnv } from "./api.ts";
 import { failureOf } from "./failure.ts";
 import { instant, parseInput } from "./input.ts";
+import { described, openApiOf } from "./openapi.ts";
 import { auditRoutes } from "./audit-routes.ts";
 import { consumerRoutes } from "./consumer-routes.ts";
 import { contractRoutes } from "./contract-routes.ts";
@@ -15,7 +17,7 @@ import { reportRoutes } from "./report-routes.ts";
 import { requestRoutes } from "./request-routes.ts";
 
 /** Everything under `/api/v1`. */
-const routes = new Hono<ApiEnv>()
+const routes: Hono<ApiEnv> = new Hono<ApiEnv>()
   .route("/", historyRoutes)
   .route("/", contractRoutes)
   .route("/", consumerRoutes)
@@ -23,7 +25,12 @@ const routes = new Hono<ApiEnv>()
   .route("/", requestRoutes)
   .route("/", incidentRoutes)
   .route("/", auditRoutes)
-  .route("/", reportRoutes);
+  .route("/", reportRoutes)
+  .get(
+    "/openapi.json",
+    described({ id: "getOpenApi", summary: "This description", gives: "An OpenAPI 3.1 document." }),
+    (c) => c.json(openApiOf(routes, readManifest().version)),
+  );
 
 export interface AppOptions extends Service {
   /** Routes that need no token. */

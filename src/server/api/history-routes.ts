@@ -2,16 +2,17 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Knex } from "knex";
 import { z } from "zod";
-import { peekPage } from "../queries/paging.ts";
+import { pageIfLimited, peekPage } from "../queries/paging.ts";
 import { listResults, listRuns } from "../../store/history/results.ts";
 import { listStatuses } from "../../store/history/status.ts";
 import { explainUnknownName } from "../../store/catalog/names.ts";
 import { withStoreFailure } from "../../store/history/health.ts";
 import { findWriteFailure } from "../../store/writable.ts";
 import type { ApiEnv } from "./api.ts";
-import { instant, name, paging, parseInput } from "./input.ts";
+import { instant, name, optionalPaging, paging, parseInput } from "./input.ts";
+import { described } from "./openapi.ts";
 
-const statusQuery = z.strictObject({ contract: name.optional(), at: instant.optional() });
+const statusQuery = z.strictObject({ contract: name.optional(), at: instant.optional(), ...optionalPaging });
 const runsQuery = statusQuery.extend({
   server: name.optional(),
   since: instant.optional(),
@@ -26,27 +27,57 @@ async function refuseUnknown(db: Knex, contract: string, check?: string): Promis
 }
 
 export const historyRoutes = new Hono<ApiEnv>()
-  .get("/status", async (c) => {
-    const query = parseInput(statusQuery, c.req.query());
-    const contracts = await listStatuses(c.var.db, query);
-    if (contracts.length === 0 && query.contract) {
-      await refuseUnknown(c.var.db, query.contract);
-      throw new HTTPException(404, { message: `"${query.contract}" is no longer monitored.` });
-    }
-    const storeFailure = await findWriteFailure(c.var.db);
-    return c.json({ contracts: withStoreFailure(contracts, storeFailure), storeFailure });
-  })
-  .get("/runs", async (c) => {
-    const query = parseInput(runsQuery, c.req.query());
-    const { items: runs, more } = await peekPage(query, (page) => listRuns(c.var.db, { ...query, ...page }));
-    if (runs.length === 0 && query.contract) await refuseUnknown(c.var.db, query.contract);
-    return c.json({ runs, more });
-  })
-  .get("/results", async (c) => {
-    const query = parseInput(resultsQuery, c.req.query());
-    const { items: results, more } = await peekPage(query, (page) =>
-      listResults(c.var.db, { ...query, ...page }, query.check),
-    );
-    if (results.length === 0 && query.contract) await refuseUnknown(c.var.db, query.contract, query.check);
-    return c.json({ results, more });
-  });
+  .get(
+    "/status",
+    described({
+      id: "listStatuses",
+      summary: "The status of each contract on each server",
+      query: statusQuery,
+      gives: "`contracts`, failing ones first.",
+    }),
+    async (c) => {
+      const query = parseInput(statusQuery, c.req.query());
+      const contracts = await listStatuses(c.var.db, query);
+      if (contracts.length === 0 && query.contract) {
+        await refuseUnknown(c.var.db, query.contract);
+        throw new HTTPException(404, { message: `"${query.contract}" is no longer monitored.` });
+      }
+      const storeFailure = await findWriteFailure(c.var.db);
+      const { items, ...page } = pageIfLimited(withStoreFailure(contracts, storeFailure), query);
+      return c.json({ contracts: items, storeFailure, ...page });
+    },
+  )
+  .get(
+    "/runs",
+    described({
+      id: "listRuns",
+      summary: "The history of runs",
+      query: runsQuery,
+      gives: "`runs`, newest first, and `more`.",
+    }),
+    async (c) => {
+      const query = parseInput(runsQuery, c.req.query());
+      const { items: runs, more } = await peekPage(query, (page) =>
+        listRuns(c.var.db, { ...query, ...page }),
+      );
+      if (runs.length === 0 && query.contract) await refuseUnknown(c.var.db, query.contract);
+      return c.json({ runs, more });
+    },
+  )
+  .get(
+    "/results",
+    described({
+      id: "listResults",
+      summary: "The history of results",
+      query: resultsQuery,
+      gives: "`results`, newest first, and `more`.",
+    }),
+    async (c) => {
+      const query = parseInput(resultsQuery, c.req.query());
+      const { items: results, more } = await peekPage(query, (page) =>
+        listResults(c.var.db, { ...query, ...page }, query.check),
+      );
+      if (results.length === 0 && query.contract) await refuseUnknown(c.var.db, query.contract, query.check);
+      return c.json({ results, more });
+    },
+  );

@@ -5,15 +5,19 @@ import { perform } from "../services/perform.ts";
 import { UserError } from "../../lib/errors.ts";
 import { incidentJson, silenceJson } from "../queries/incident-json.ts";
 import { readIncident, readIncidents } from "../queries/incident.ts";
+import { pageIfLimited } from "../queries/paging.ts";
 import { listSilences } from "../../store/incidents/silences.ts";
 import { actorContextOf, type ApiEnv } from "./api.ts";
-import { instant, name, note, paging, parseInput, reason } from "./input.ts";
+import { instant, name, note, optionalPaging, paging, parseInput, reason } from "./input.ts";
+import { described } from "./openapi.ts";
 
 const listQuery = z.object({
   contract: name.optional(),
   all: z.stringbool().default(false),
   ...paging(100, 1000),
 });
+
+const silencesQuery = z.object({ at: instant.optional(), ...optionalPaging });
 
 /** Version 0.1.0 ignored this body, so other keys stay allowed. */
 const ackBody = z.object({ note: note.optional() });
@@ -43,27 +47,75 @@ function refuseBody(): never {
 }
 
 export const incidentRoutes: Hono<ApiEnv> = new Hono<ApiEnv>()
-  .get("/incidents", async (c) =>
-    c.json(await readIncidents(c.var.db, parseInput(listQuery, c.req.query()), c.var.now)),
+  .get(
+    "/incidents",
+    described({
+      id: "listIncidents",
+      summary: "Search the incidents",
+      query: listQuery,
+      gives: "`incidents`, and `more`.",
+    }),
+    async (c) => c.json(await readIncidents(c.var.db, parseInput(listQuery, c.req.query()), c.var.now)),
   )
-  .get("/incidents/:id", async (c) => c.json(await readIncident(c.var.db, c.req.param("id"), c.var.now)))
-  .post("/incidents/:id/ack", async (c) => {
-    const incident = await perform(actorContextOf(c), acknowledgeAction, async () => ({
-      ...(await readBody(c, ackBody)),
-      incidentId: c.req.param("id"),
-    }));
-    return c.json(incidentJson(incident, c.var.now));
-  })
-  .get("/silences", async (c) =>
-    c.json({ silences: (await listSilences(c.var.db, c.var.now)).map(silenceJson) }),
+  .get(
+    "/incidents/:id",
+    described({ id: "getIncident", summary: "One incident", gives: "The incident, with its timeline." }),
+    async (c) => c.json(await readIncident(c.var.db, c.req.param("id"), c.var.now)),
   )
-  .post("/silences", async (c) => {
-    const silence = await perform(actorContextOf(c), silenceAction, () => readBody(c, silenceBody));
-    return c.json(silenceJson(silence), 201);
-  })
-  .delete("/silences/:id", async (c) => {
-    const silence = await perform(actorContextOf(c), unsilenceAction, () => ({
-      silenceId: c.req.param("id"),
-    }));
-    return c.json(silenceJson(silence));
-  });
+  .post(
+    "/incidents/:id/ack",
+    described({
+      id: "acknowledgeIncident",
+      summary: "Acknowledge an incident. Needs the scope `operate`",
+      body: ackBody,
+      gives: "The incident.",
+    }),
+    async (c) => {
+      const incident = await perform(actorContextOf(c), acknowledgeAction, async () => ({
+        ...(await readBody(c, ackBody)),
+        incidentId: c.req.param("id"),
+      }));
+      return c.json(incidentJson(incident, c.var.now));
+    },
+  )
+  .get(
+    "/silences",
+    described({
+      id: "listSilences",
+      summary: "The silences that have not ended",
+      query: silencesQuery,
+      gives: "`silences`, the first to end first.",
+    }),
+    async (c) => {
+      const query = parseInput(silencesQuery, c.req.query());
+      const { items, ...page } = pageIfLimited(await listSilences(c.var.db, c.var.now), query);
+      return c.json({ silences: items.map(silenceJson), ...page });
+    },
+  )
+  .post(
+    "/silences",
+    described({
+      id: "createSilence",
+      summary: "Silence alerts. Needs the scope `operate`",
+      body: silenceBody,
+      gives: { 201: "The silence." },
+    }),
+    async (c) => {
+      const silence = await perform(actorContextOf(c), silenceAction, () => readBody(c, silenceBody));
+      return c.json(silenceJson(silence), 201);
+    },
+  )
+  .delete(
+    "/silences/:id",
+    described({
+      id: "endSilence",
+      summary: "End a silence. Needs the scope `operate`",
+      gives: "The silence.",
+    }),
+    async (c) => {
+      const silence = await perform(actorContextOf(c), unsilenceAction, () => ({
+        silenceId: c.req.param("id"),
+      }));
+      return c.json(silenceJson(silence));
+    },
+  );

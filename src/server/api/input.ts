@@ -30,6 +30,9 @@ export function paging(
   return { limit: wholeNumber(1, most).default(defaultLimit), offset: wholeNumber(0).default(0) };
 }
 
+/** For the lists that version 0.1.0 gave whole, and that stay whole unless `limit` is given. */
+export const optionalPaging = { limit: wholeNumber(1, 10_000).optional(), offset: wholeNumber(0).optional() };
+
 /** A request's query or body, or a UserError that names each wrong parameter. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const parsed = schema.safeParse(input);

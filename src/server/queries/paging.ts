@@ -20,3 +20,12 @@ export async function peekPage<Item>(
 export function pageOf<Item>(all: readonly Item[], { limit, offset }: Paging): PageInfo & { items: Item[] } {
   return { items: all.slice(offset, offset + limit), total: all.length, more: offset + limit < all.length };
 }
+
+/** With neither `limit` nor `offset`, all the items and no word of pages. */
+export function pageIfLimited<Item>(
+  all: readonly Item[],
+  { limit, offset }: Partial<Paging>,
+): Partial<PageInfo> & { items: readonly Item[] } {
+  if (limit === undefined && offset === undefined) return { items: all };
+  return pageOf(all, { limit: limit ?? Infinity, offset: offset ?? 0 });
+}

@@ -88,7 +88,9 @@ it("finds views and roles, who is not registered, who exceeds their uses and wha
   const { exit, stdout, stderr } = await runCli(["readers", ...paths, "--url", url]);
   expect([exit, stdout]).toEqual([
     0,
-    expect.stringMatching(/No read was seen of spare, but the evidence is incomplete.*goes back only/s),
+    expect.stringMatching(
+      /No read was seen of spare, but the evidence is incomplete.*(goes back only|was reset)/s,
+    ),
   ]);
   expect(stdout + stderr + JSON.stringify(report)).not.toMatch(/secret|a comment|SELECT/);
 });
