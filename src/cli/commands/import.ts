@@ -1,33 +1,80 @@
 import { type Command, Option } from "commander";
+import { variableReader } from "../../config/contract-variables.ts";
 import type { Imported, ImportOptions } from "../../tools/import/import-contracts.ts";
+import type { UpdateStatus } from "../../tools/import/update/update-contracts.ts";
+import { countOf } from "../../lib/text/format.ts";
 import { oneLine } from "../../lib/terminal.ts";
 import { UserError } from "../../lib/errors.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, encodingOption, examples, formatOption, urlOption } from "../options.ts";
+import {
+  atOption,
+  configOption,
+  encodingOption,
+  examples,
+  formatOption,
+  urlOption,
+  varOption,
+} from "../options.ts";
 import { printFile, printJson, printNote, printProblems } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { addProfileOptions, requireProfileFlags, tableProgress } from "./import-profile.ts";
 
 interface Flags extends Omit<ImportOptions, "names" | "now" | "signal"> {
+  readonly check?: boolean;
   readonly at?: Date;
   readonly format: "text" | "json";
 }
 
+const DRIFT: Partial<Record<UpdateStatus, string>> = {
+  updated: "is out of date",
+  added: "is missing",
+  orphaned: "has lost its model",
+};
+
+function reportDrift({ contracts, errors }: Imported): void {
+  const drifted = contracts.flatMap(({ file, status }) =>
+    status && DRIFT[status] ? `${file} ${DRIFT[status]}.` : [],
+  );
+  for (const line of drifted) printNote(oneLine(line));
+  if (drifted.length > 0) {
+    printNote("Nothing was written. Run this without --check to update.");
+    process.exitCode = EXIT.violation;
+  } else if (!errors?.length) printNote(`No drift in ${countOf(contracts.length, "contract")}.`);
+}
+
 /** A rule may still name a column that is gone, and only its author can say what to do with it. */
-async function update(file: string, text: string): Promise<void> {
-  const { replaceText } = await import("../../tools/import/files.ts");
-  if (!(await replaceText(file, text))) return printNote(`${file} is unchanged.`);
-  printNote(`Updated ${file}. Its version is unchanged: contractd diff says which one it needs.`);
+async function writeUpdates({ contracts, errors }: Imported, path: string, flags: Flags): Promise<void> {
+  const { replaceText, writeNew } = await import("../../tools/import/files.ts");
+  const changed: string[] = [];
+  for (const { file = path, text, status } of contracts) {
+    if (status !== "updated" && status !== "recorded") continue;
+    await replaceText(file, text);
+    changed.push(file);
+    printNote(
+      status === "updated"
+        ? `Updated ${file}. Its version is unchanged: contractd diff says which one it needs.`
+        : `The rules of ${file} are unchanged. It now records which of them are dbt's.`,
+    );
+  }
+  const added = contracts.filter(({ status }) => status === "added");
+  if (added.length > 0) for (const file of await writeNew(added, path)) printNote(`Wrote ${file}`);
+  if (changed.length + added.length === 0 && !errors?.length) printNote(`${path} is unchanged.`);
+  if (changed.length === 0) return;
   const { lint } = await import("../../tools/lint/lint.ts");
-  const problems = (await lint([file], undefined, false)).flatMap((linted) => linted.problems);
-  printProblems(problems.map((problem) => ({ ...problem, file })));
+  const linted = await lint(changed, undefined, false, variableReader(flags));
+  const problems = linted.flatMap(({ file, problems: own }) => own.map((problem) => ({ ...problem, file })));
+  printProblems(problems);
   if (problems.some(({ level }) => level === "error")) process.exitCode = EXIT.error;
 }
 
-async function writeContracts({ contracts, defaults }: Imported, flags: Flags): Promise<void> {
+async function writeContracts(imported: Imported, flags: Flags): Promise<void> {
+  const { contracts, defaults, errors = [] } = imported;
   const [first, second] = contracts;
-  if (flags.update !== undefined && first) return update(flags.update, first.text);
+  for (const error of errors) printNote(error);
+  if (errors.length > 0) process.exitCode = EXIT.error;
+  if (flags.update !== undefined)
+    return flags.check ? reportDrift(imported) : writeUpdates(imported, flags.update, flags);
   if (flags.out !== undefined) {
     const { writeNew } = await import("../../tools/import/files.ts");
     for (const file of await writeNew(contracts, flags.out, defaults)) printNote(`Wrote ${file}`);
@@ -40,6 +87,8 @@ async function writeContracts({ contracts, defaults }: Imported, flags: Flags): 
 
 async function run(names: readonly string[], flags: Flags): Promise<void> {
   requireProfileFlags(flags);
+  if (flags.check && flags.update === undefined)
+    throw new UserError("--check needs --update, with the contract or the folder to compare.");
   const { importContracts } = await import("../../tools/import/import-contracts.ts");
   const now = flags.at ?? new Date();
   const imported = await interruptible((signal) =>
@@ -66,18 +115,20 @@ export function registerImport(program: Command): void {
       new Option(
         "--dbt <manifest>",
         "read dbt's manifest.json, and write a contract for each model",
-      ).conflicts(["url", "database", "schema", "profile"]),
+      ).conflicts(["database", "schema"]),
     )
     .option("--out <path>", "a new .yaml file, or a folder (default: stdout)")
     .addOption(
       new Option(
-        "--update <file>",
-        "merge schema changes into this contract, keeping its comments and rules",
-      ).conflicts(["out", "database", "schema", "profile"]),
+        "--update <path>",
+        "merge changes into this contract or folder, keeping what a person added",
+      ).conflicts(["out", "database", "schema"]),
     )
+    .option("--check", "with --update: write nothing, and exit with 1 if anything would change")
     .addOption(encodingOption())
     .addOption(atOption())
     .addOption(formatOption())
+    .addOption(varOption())
     .addOption(configOption())
     .addHelpText(
       "after",
@@ -86,6 +137,7 @@ export function registerImport(program: Command): void {
         "contractd import --server analytics --schema marts --profile --split --out contracts/",
         "contractd import --dbt target/manifest.json --out contracts/",
         "contractd import --update contracts/orders.yaml",
+        "contractd import --dbt target/manifest.json --update contracts/ --check",
       ),
     )
     .action(run);

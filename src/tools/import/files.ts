@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { chmod, mkdir, open, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { isDefaultsFile } from "../../contract/find-files.ts";
+import { groupBy } from "../../lib/collections.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { decodeUnicode } from "../../lib/text/encoding.ts";
 import { listOf } from "../../lib/text/format.ts";
@@ -15,20 +15,26 @@ function throwUnwritable(file: string): (error: unknown) => never {
   };
 }
 
-function fileNameOf({ contract, version }: Imported["contracts"][number]): string {
+export function fileNameOf({
+  contract,
+  version,
+}: {
+  readonly contract: string;
+  readonly version: string;
+}): string {
   const major = version.startsWith("1.") ? "" : `.v${Number.parseInt(version)}`;
   return `${contract.replace(/^\.|[^\p{L}\p{N}._-]/gu, "_")}${major}.odcs.yaml`;
 }
 
-/** The server that all the drafts share, unless their folder has defaults already. Then each keeps its own. */
+/** The server that most of the drafts have, unless their folder has defaults already. Then each keeps its own. */
 export function serverForDefaults(
   drafts: readonly ContractDraft[],
   out: string | undefined,
 ): ContractDraft["server"] | undefined {
   const isFolder = out !== undefined && statSync(out, { throwIfNoEntry: false })?.isDirectory();
   if (isFolder && readdirSync(out).some(isDefaultsFile)) return undefined;
-  const server = drafts[0]?.server;
-  return drafts.every((draft) => isDeepStrictEqual(draft.server, server)) ? server : undefined;
+  const groups = [...groupBy(drafts, ({ server }) => JSON.stringify(server)).values()];
+  return groups.toSorted((a, b) => b.length - a.length)[0]?.[0]?.server;
 }
 
 /** Writes to the file `out`, or into it where it isn't named like a YAML file. It overwrites nothing, and writes all or none. */
@@ -48,7 +54,7 @@ export async function writeNew(
   const taken = paths.filter((file, at) => existsSync(file) || paths.indexOf(file) < at);
   if (taken.length > 0)
     throw new UserError(
-      `Nothing was written, since that would overwrite ${listOf(taken, 3)}. Use --update FILE, or another --out.`,
+      `Nothing was written, since that would overwrite ${listOf(taken, 3)}. Use --update, or another --out.`,
     );
   const created: string[] = [];
   for (const { file, text } of files) {

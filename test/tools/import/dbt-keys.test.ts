@@ -62,7 +62,7 @@ const PLACES: Record<string, [(keys: object) => { unique_id: string }[], object,
       severity: "warn",
       where: "a > 0",
       error_if: "> 5",
-      warn_if: "> 5",
+      warn_if: "= 0",
       fail_calc: "sum(n)",
       limit: 0,
       sql_header: "SET x = 1",
@@ -127,4 +127,42 @@ test("a freshness filter narrows the freshness, and no other rule", async () => 
     "feed_freshness.at.freshness",
   ]);
   expect((await imported({ dbt, update: saved(text) })).text).toBe(text);
+});
+
+const loads = await newDatabase();
+await loads.query(
+  `CREATE TABLE feed AS SELECT now() - hours * interval '1 hour' AS at, hours FROM unnest('{18, 30}'::int[]) hours`,
+);
+
+test.each([
+  [{ loaded_at_field: "at::timestamp" }, ["feed.at.freshness.warning"]],
+  [{ loaded_at_field: "CAST(at AS timestamp with time zone)" }, ["feed.at.freshness.warning"]],
+  [{ loaded_at_field: "at + interval '9 hours'" }, []],
+  [{ loaded_at_field: "at - interval '9 hours'" }, ["freshness_feed", "freshness_feed_warning"]],
+  [
+    { loaded_at_query: "select max(at) as last from {{ this }} where hours > 20;" },
+    ["feed_freshness.at.freshness", "feed_freshness.at.freshness.warning"],
+  ],
+  [
+    { loaded_at_query: "select at from {{this}} order by 1 desc limit 1 -- last" },
+    ["freshness_feed_warning"],
+  ],
+  [
+    { loaded_at_query: "select min(at) from {{ this }} where false" },
+    ["freshness_feed", "freshness_feed_warning"],
+  ],
+])("a freshness by %j fails %j", async (keys, failed) => {
+  const freshness = { ...FRESH, warn_after: { count: 12, period: "hour" } };
+  const { text, notes } = await imported({ dbt: manifestOf([source("feed", { freshness, ...keys })]) });
+  expect(notes).toEqual([]);
+  expect(await failures(text, { url: loads.url }, new Date())).toEqual(failed);
+});
+
+test("a freshness with no column is the table's, where the warehouse knows it", async () => {
+  const nodes = [source("feed", { freshness: { warn_after: FRESH.error_after } })];
+  const metadata = { dbt_schema_version: "/manifest/v12.json", adapter_type: "snowflake" };
+  expect((await imported({ dbt: manifestOf(nodes, { metadata }) })).odcs.slaProperties).toEqual([
+    { property: "latency", value: 1, unit: "d", element: "feed", severity: "warning" },
+  ]);
+  expect(await effectOf(...nodes)).toContain("left out the freshness, as it has no loaded_at_field");
 });

@@ -11,9 +11,15 @@ const where = { url: database.url };
 await database.query(`
   CREATE TABLE customers AS SELECT 1 AS id;
   CREATE TABLE orders (id int, customer int, status text, amount numeric);
-  INSERT INTO orders VALUES (1, 1, 'new', 5), (2, 1, 'it''s', NULL), (2, 9, 'test', -1), (NULL, NULL, 'test', NULL)`);
+  INSERT INTO orders VALUES (1, 1, 'new', 5), (2, 1, 'it''s', NULL), (2, 9, 'test', -1), (NULL, NULL, 'test', NULL);
+  CREATE SCHEMA other;
+  CREATE TABLE other.people AS SELECT * FROM (VALUES (1, 'new'), (9, 'old')) AS people (id, status)`);
 
 const real = { where: "status <> 'test'" };
+const realRows = { row_condition: "status <> 'test' -- not ours" };
+const toPeople = { column_name: "customer", to: "ref('people')", field: "id" };
+const people = model("people", { schema: "other", relation_name: '"shop"."other"."people"' });
+const expects = (name: string) => `dbt_expectations.expect_${name}`;
 const toCustomers = { column_name: "customer", to: "ref('customers')", field: "id" };
 
 test.each([
@@ -41,6 +47,52 @@ test.each([
   ["dbt_utils.expression_is_true", { column_name: "amount", expression: "> 0" }, {}, false],
   ["dbt_utils.expression_is_true", { expression: "amount > id" }, real, true],
   ["dbt_utils.expression_is_true", { expression: "amount > id" }, { error_if: "> 9" }, true],
+  ["relationships", toPeople, {}, true],
+  ["relationships", { ...toPeople, column_name: "id" }, {}, false],
+  ["dbt_utils.relationships_where", { ...toPeople, to_condition: "status = 'new'" }, {}, false],
+  ["dbt_utils.relationships_where", { ...toCustomers, from_condition: "status = 'new'" }, {}, true],
+  ["dbt_utils.not_accepted_values", { column_name: "status", values: ["test"] }, {}, false],
+  ["dbt_utils.not_null_proportion", { column_name: "amount", at_least: 0.5 }, real, true],
+  [
+    "dbt_utils.not_null_proportion",
+    { column_name: "id", at_least: 0.6, group_by_columns: ["status"] },
+    {},
+    false,
+  ],
+  ["dbt_utils.unique_combination_of_columns", { combination_of_columns: ["amount"] }, {}, false],
+  [expects("compound_columns_to_be_unique"), { column_list: ["amount"] }, {}, true],
+  [expects("column_values_to_be_between"), { column_name: "amount", min_value: 0, ...realRows }, {}, true],
+  [expects("column_values_to_be_between"), { column_name: "amount", min_value: 6, ...realRows }, {}, false],
+  [
+    expects("column_values_to_be_between"),
+    { column_name: "amount", min_value: 6, ...realRows },
+    { where: "id = 2" },
+    true,
+  ],
+  [expects("column_values_to_not_be_null"), { column_name: "id", ...realRows }, {}, true],
+  [expects("column_values_to_be_null"), { column_name: "id", ...realRows }, {}, false],
+  // Its SQL has no brackets, so the rows of the first alternative count even where they are NULL.
+  [
+    expects("column_values_to_be_unique"),
+    { column_name: "amount", row_condition: "amount IS NULL OR id = 1" },
+    {},
+    false,
+  ],
+  [expects("column_values_to_be_unique"), { column_name: "id", ...realRows }, {}, true],
+  [
+    expects("column_values_to_be_in_set"),
+    { column_name: "id", value_set: [1, 2], quote_values: false },
+    {},
+    false,
+  ],
+  [
+    expects("column_values_to_not_be_in_set"),
+    { column_name: "status", value_set: ["test"], ...realRows },
+    {},
+    true,
+  ],
+  [expects("column_value_lengths_to_equal"), { column_name: "status", value: 4 }, {}, false],
+  [expects("table_row_count_to_be_between"), { max_value: 2, ...realRows }, {}, true],
   ["dbt_utils.not_empty_string", { column_name: "status" }, {}, true],
   [
     "dbt_expectations.expect_column_pair_values_to_be_equal",
@@ -70,30 +122,95 @@ test.each([
   const dbt = manifestOf([
     model("orders"),
     model("customers"),
-    dataTest(ORDERS, name, args, config, [CUSTOMERS]),
+    people,
+    dataTest(ORDERS, name, args, config, [CUSTOMERS, people.unique_id]),
   ]);
   const { text, notes } = await imported({ dbt, names: ["orders"] });
-  expect(notes.map((note) => /without its (\w+)/.exec(note)?.[1])).toEqual(
-    "error_if" in config ? ["warn_if"] : [],
-  );
-  expect(text.includes("severity: warning")).toBe("severity" in config);
-  expect(await failures(text, where)).toHaveLength(passes ? 0 : 1);
+  expect(notes).toEqual([]);
+  const failed = await failures(text, where);
+  const warnings = failed.filter((id) => !("severity" in config) && /[._]warning$/.test(id));
+  // dbt warns of the first failure that a raised error_if lets pass.
+  expect(warnings).toHaveLength("error_if" in config ? 1 : 0);
+  expect(text.includes("severity: warning")).toBe("severity" in config || "error_if" in config);
+  expect(failed).toHaveLength(warnings.length + (passes ? 0 : 1));
+});
+
+const ORDERS_SQL = '"shop"."public"."orders"';
+const compiled = (sql: string | undefined, config: object = {}, more: object = {}) => ({
+  ...dataTest(ORDERS, "x", {}, config, [people.unique_id]),
+  name: "mine",
+  test_metadata: undefined,
+  attached_node: null,
+  depends_on: { nodes: [ORDERS, people.unique_id] },
+  compiled_code: sql,
+  ...more,
+});
+const withTest = (node: { unique_id: string }) =>
+  imported({
+    dbt: manifestOf([model("orders", { relation_name: ORDERS_SQL }), people, node]),
+    names: ["orders"],
+  });
+const TWO_ROWS = `with orders as (select 0 as id) select o.* from ${ORDERS_SQL} o
+  join "shop"."other"."people" p on p.id = o.customer where o.id = 2 -- both`;
+
+test.each([
+  [{}, ["mine"]],
+  [{ error_if: "> 2" }, ["mine_warning"]],
+  [{ error_if: "> 1", warn_if: "> 1", limit: 1 }, []],
+  [{ error_if: "= 2", warn_if: "between 3 and 9" }, ["mine"]],
+  [{ fail_calc: "sum(customer)", error_if: ">= 10", warn_if: "< 0" }, ["mine"]],
+  [{ severity: "warn", warn_if: "> 2" }, []],
+])("a compiled test with %j fails %j", async (config, failed) => {
+  const { text, notes } = await withTest(compiled(TWO_ROWS, config));
+  expect(notes).toEqual([]);
+  expect(await failures(text, where)).toEqual(failed);
+});
+
+const COMPILE = ", and the manifest lacks its compiled SQL. Run dbt compile";
+const onId = (name: string, args: object, config: object = {}) =>
+  dataTest(ORDERS, name, { column_name: "id", ...args }, config);
+
+test.each([
+  [onId("mine.not_null", {}), `contractd has no such rule${COMPILE}`],
+  [
+    { ...onId("unique", {}), depends_on: { nodes: [ORDERS], macros: ["macro.shop.test_unique"] } },
+    `contractd has no such rule${COMPILE}`,
+  ],
+  [onId("not_null", {}, { where: "d > {{ var('d') }}" }), `it has Jinja in it${COMPILE}`],
+  [onId("dbt_utils.accepted_range", { max_value: "var('most')" }), `it has Jinja in it${COMPILE}`],
+  [onId("unique", {}, { fail_calc: "sum(n)" }), `it has a fail_calc of its own${COMPILE}`],
+  [onId("unique", {}, { error_if: "% 2 = 1" }), "its error_if is no comparison with a number"],
+  [compiled(undefined), `it is a file of SQL${COMPILE}`],
+  [compiled("select 1 where false"), "its compiled SQL reads none of the tables that it refers to"],
+  [compiled(`${TWO_ROWS} '{model}'`), "a SQL rule would take the {model} in it for a placeholder"],
+  [
+    compiled(TWO_ROWS, {}, { raw_code: "{{ run_started_at }}" }),
+    "it uses run_started_at, so its SQL holds only for the moment at which it was compiled",
+  ],
+])("a test that has no rule is named: %#", async (node, reason) => {
+  expect((await withTest(node)).notes).toEqual([`orders: left out the test ${node.name}: ${reason}.`]);
+});
+
+test("a test of no imported table is named", async () => {
+  const step = model("step", { config: { materialized: "ephemeral" } });
+  const { notes } = await imported({
+    dbt: manifestOf([people, step, dataTest(step.unique_id, "unique", {})]),
+  });
+  expect(notes).toEqual([
+    expect.stringMatching(/^Left out the test unique_\d+: it is on an ephemeral model/),
+  ]);
 });
 
 test.each([
-  [dataTest(ORDERS, "mine.not_null", { column_name: "id" }), "contractd has no such rule"],
-  [
-    dataTest(ORDERS, "not_null", { column_name: "id" }, { where: "d > {{ var('d') }}" }),
-    "it has Jinja in it",
-  ],
-  [
-    dataTest(ORDERS, "unique", { column_name: "id" }, { fail_calc: "sum(n)" }),
-    "no rule of a contract counts failures in the same way",
-  ],
-  [{ ...dataTest(ORDERS, "x", {}), test_metadata: undefined, attached_node: null }, "it is a file of SQL"],
-])("a test that has no rule is named: %#", async (node, reason) => {
-  const { notes } = await imported({ dbt: manifestOf([model("orders"), node]) });
-  expect(notes).toEqual([`orders: left out the test ${node.name}: ${reason}.`]);
+  [{ to: "ref('people')", to_columns: ["id"] }, ["customer"], 0],
+  [{ to: "ref('people')", to_columns: ["id", "status"] }, ["customer", "status"], 1],
+  [{ expression: "other.people (id)" }, ["id"], 1],
+])("a foreign key %j into another schema is checked", async (target, key, count) => {
+  const child = model("orders", { constraints: [{ type: "foreign_key", columns: key, ...target }] });
+  const { text, notes } = await imported({ dbt: manifestOf([child, people]) });
+  expect(notes).toEqual([]);
+  expect(text).toContain("other");
+  expect(await failures(text, where)).toHaveLength(count);
 });
 
 const orders = model("orders", {
@@ -150,6 +267,7 @@ test("a model brings its constraints, owners, exposures and dependencies", async
           consumers: [{ name: "board", contacts: ["bi@example.com"] }],
         },
       },
+      { property: "dbtImport", value: { nodes: [ORDERS] } },
     ],
   });
   expect(tables.orders.columns).toMatchObject({

@@ -29,10 +29,10 @@ export async function imported(options: Partial<ImportOptions>) {
 }
 
 /** The ids of the checks that don't pass. The contract must lint without a remark. */
-export async function failures(text: string, where: Where): Promise<string[]> {
+export async function failures(text: string, where: Where, at = NOON): Promise<string[]> {
   const paths = [saved(text)];
   expect((await lint(paths, undefined, false)).flatMap(({ problems }) => problems)).toEqual([]);
-  const { runs, problems } = await checkContracts({ paths, ...where, at: NOON });
+  const { runs, problems } = await checkContracts({ paths, ...where, at });
   expect(problems).toEqual([]);
   expect(runs).toHaveLength(1);
   return runs[0]!.results.filter(({ status }) => status !== "pass").map(({ check }) => check);

@@ -11,7 +11,7 @@ function keys(...lists: string[]): ReadonlySet<string> {
 const TABLE_KEYS = keys(
   `unique_id resource_type package_name name description database schema alias identifier relation_name source_name
   version latest_version deprecation_date group meta source_meta columns constraints contract depends_on
-  loaded_at_field freshness config`,
+  loaded_at_field loaded_at_query freshness config`,
   // dbt infers `primary_key` from the tests and constraints, which are read.
   `access build_path checksum compiled compiled_code compiled_path compiled_sql created_at defer_relation deferred
   doc_blocks docs external extra_ctes extra_ctes_injected fqn functions language loader metrics original_file_path
@@ -43,12 +43,23 @@ const TEST_ARGUMENTS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
     relationships: "to field",
     unique_combination_of_columns: "combination_of_columns quote_columns",
     accepted_range: "min_value max_value inclusive",
-    expect_column_values_to_be_between: "min_value max_value strictly",
-    not_null_proportion: "at_least at_most",
-    expression_is_true: "expression",
+    not_null_proportion: "at_least at_most group_by_columns",
+    expression_is_true: "expression condition row_condition",
     not_empty_string: "trim_whitespace",
-    expect_column_pair_values_A_to_be_greater_than_B: "column_A column_B or_equal",
-    expect_column_pair_values_to_be_equal: "column_A column_B",
+    not_accepted_values: "values quote",
+    relationships_where: "to field from_condition to_condition",
+    expect_column_values_to_be_between: "min_value max_value strictly row_condition",
+    expect_column_value_lengths_to_be_between: "min_value max_value strictly row_condition",
+    expect_column_value_lengths_to_equal: "value row_condition",
+    expect_column_values_to_be_null: "row_condition",
+    expect_column_values_to_not_be_null: "row_condition",
+    expect_column_values_to_be_unique: "row_condition",
+    expect_column_values_to_be_in_set: "value_set quote_values row_condition",
+    expect_column_values_to_not_be_in_set: "value_set quote_values row_condition",
+    expect_compound_columns_to_be_unique: "column_list ignore_row_if row_condition",
+    expect_column_pair_values_A_to_be_greater_than_B: "column_A column_B or_equal row_condition",
+    expect_column_pair_values_to_be_equal: "column_A column_B row_condition",
+    expect_table_row_count_to_be_between: "min_value max_value strictly row_condition",
   }).map(([name, own]) => [name, keys("model column_name", own)]),
 );
 
@@ -61,6 +72,10 @@ function isSet(value: unknown): boolean {
 
 function otherKeys(holder: object | undefined, known: ReadonlySet<string>): string[] {
   return Object.entries(holder ?? {}).flatMap(([key, value]) => (known.has(key) || !isSet(value) ? [] : key));
+}
+
+export function hasKnownArguments(name: string): boolean {
+  return TEST_ARGUMENTS.has(name);
 }
 
 /** Any of these may change what the test counts. None for a test that contractd doesn't know at all. */

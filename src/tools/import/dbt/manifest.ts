@@ -11,7 +11,7 @@ const flag = maybe(z.boolean());
 const texts = maybe(z.array(z.string()));
 const values = maybe(z.record(z.string(), z.unknown()));
 const version = maybe(z.union([z.string(), z.number()]).transform(String));
-const dependsOn = maybe(z.object({ nodes: texts }));
+const dependsOn = maybe(z.object({ nodes: texts, macros: texts }));
 const constraints = maybe(
   z.array(z.looseObject({ type: z.string(), expression: text, columns: texts, to: text, to_columns: texts })),
 );
@@ -51,7 +51,12 @@ const node = z.looseObject({
   contract: maybe(z.object({ enforced: flag })),
   depends_on: dependsOn,
   loaded_at_field: text,
+  loaded_at_query: text,
   freshness,
+  raw_code: text,
+  compiled_code: text,
+  /** Before dbt 1.3. */
+  compiled_sql: text,
   attached_node: text,
   column_name: text,
   test_metadata: maybe(z.object({ name: z.string(), namespace: text, kwargs: values })),
@@ -86,6 +91,7 @@ const manifest = z.object({
   }),
   nodes: z.record(z.string(), node),
   sources: maybe(z.record(z.string(), node)),
+  macros: maybe(z.record(z.string(), z.object({ macro_sql: text, depends_on: dependsOn }))),
   exposures: maybe(z.record(z.string(), owned)),
   groups: maybe(z.record(z.string(), owned)),
 });
@@ -95,6 +101,8 @@ export type DbtNode = z.output<typeof node>;
 /** A group or an exposure. */
 export type Owned = z.output<typeof owned>;
 export type DbtColumn = z.output<typeof column>;
+
+export const JINJA = /\{[{%]/;
 
 export function parseManifest(json: string, file: string): Manifest {
   const refuse = (fault: string): never => {

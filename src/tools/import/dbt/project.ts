@@ -1,6 +1,8 @@
 import { UserError } from "../../../lib/errors.ts";
 import { groupBy } from "../../../lib/collections.ts";
 import { didYouMean } from "../../../lib/text/suggest.ts";
+import type { Engine } from "../../../warehouses/engine.ts";
+import { ENGINES } from "../../../warehouses/registry.ts";
 import { whyUnreachable } from "../references.ts";
 import type { ForeignKeyDraft, Key } from "../draft.ts";
 import type { DbtNode, Manifest } from "./manifest.ts";
@@ -42,12 +44,15 @@ export class Project {
   readonly manifest: Manifest;
   /** All that dbt builds or reads as a table or a view. */
   readonly tables: readonly DbtNode[];
+  /** Absent where the manifest's adapter is none of the built-in engines. */
+  readonly engine: Engine | undefined;
   readonly #nodes: ReadonlyMap<string, DbtNode>;
   readonly #tests: ReadonlyMap<string | undefined, DbtNode[]>;
 
   constructor(manifest: Manifest) {
     const nodes = [...Object.values(manifest.nodes), ...Object.values(manifest.sources ?? {})];
     this.manifest = manifest;
+    this.engine = ENGINES.find(({ dbt }) => dbt.adapter === manifest.metadata.adapter_type);
     this.#nodes = new Map(nodes.map((node) => [node.unique_id, node]));
     this.tables = nodes.filter(
       (node) => TABLE_TYPES.includes(node.resource_type) && node.config?.materialized !== "ephemeral",
@@ -61,9 +66,7 @@ export class Project {
 
   /** With no name, all but the tables of installed packages. */
   select(names: readonly string[]): DbtNode[] {
-    const own = this.manifest.metadata.project_name;
-    if (names.length === 0)
-      return this.tables.filter((node) => (own ?? node.package_name) === node.package_name);
+    if (names.length === 0) return this.tables.filter((node) => this.#isOwn(node));
     const selected = names.flatMap((name) => {
       const found = this.tables.filter((node) =>
         [contractIdOf(node), `${node.name}.v${node.version}`].includes(name),
@@ -77,6 +80,40 @@ export class Project {
 
   testsOf(table: DbtNode): DbtNode[] {
     return this.#tests.get(table.unique_id) ?? [];
+  }
+
+  /** The project's own tests that belong to none of its tables. */
+  strayTests(): DbtNode[] {
+    const own = new Set<string | undefined>(this.select([]).map(({ unique_id: id }) => id));
+    const tests = [...this.#tests].flatMap(([id, attached]) => (own.has(id) ? [] : attached));
+    return tests.filter((test) => this.#isOwn(test));
+  }
+
+  /** The Jinja of the macros that a node calls, directly or not. */
+  macroTextsOf(node: DbtNode): string[] {
+    const { macros = {} } = this.manifest;
+    const ids = new Set(node.depends_on?.macros);
+    for (const id of ids) for (const called of macros[id]?.depends_on?.macros ?? []) ids.add(called);
+    return [...ids].flatMap((id) => macros[id]?.macro_sql ?? []);
+  }
+
+  /** A table's name as dbt writes it in SQL. */
+  relationNameOf(table: DbtNode): string {
+    const { engine } = this;
+    const parts = [table.database, table.schema, tableNameOf(table)].flatMap((part) => part ?? []);
+    const quoted = (name: string): string =>
+      engine?.dialect.identifier(engine.ddl.storedName?.(name) ?? name) ?? name;
+    return table.relation_name ?? parts.map(quoted).join(".");
+  }
+
+  /** A table's name in the SQL of another's contract. Where the connection picks the database, that is left out. */
+  sqlNameOf(table: DbtNode, from: DbtNode): string {
+    if (table === from) return "{schema}.{object}";
+    const name = this.relationNameOf(table);
+    if (!this.engine || this.engine.ddl.qualifiesWithDatabase || table.database !== from.database)
+      return name;
+    const parts = name.match(/"(?:[^"]|"")*"|`[^`]*`|[^.]+/g) ?? [];
+    return parts.slice(-2).join(".");
   }
 
   /** The tables that something reads, also through ephemeral models. */
@@ -102,9 +139,15 @@ export class Project {
     return found.find((node) => node.version === node.latest_version) ?? found[0];
   }
 
-  /** dbt attaches no node to the test of a source, nor to one that is a file of SQL. */
+  #isOwn({ package_name: name }: DbtNode): boolean {
+    return (this.manifest.metadata.project_name ?? name) === name;
+  }
+
+  /** dbt attaches no node to the test of a source, nor to a file of SQL, which goes to the first model that it reads. */
   #testedId(test: DbtNode): string | undefined {
     const parents = this.parentsOf(test);
-    return (this.referredBy(test.test_metadata?.kwargs?.model, parents) ?? parents[0])?.unique_id;
+    const own = parents.filter((parent) => this.#isOwn(parent));
+    const named = this.referredBy(test.test_metadata?.kwargs?.model, parents);
+    return (named ?? own.find(({ source_name: source }) => !source) ?? own[0] ?? parents[0])?.unique_id;
   }
 }

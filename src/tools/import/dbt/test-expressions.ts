@@ -1,11 +1,12 @@
 import type { QualityRule } from "../draft.ts";
-import { sqlOf } from "./test-queries.ts";
+import { sqlList, sqlOf, withinLimits } from "./test-queries.ts";
 import type { DbtTest } from "./test-rules.ts";
 
 /** The condition that a test requires of each row. As in a contract, a row passes where it is NULL. */
 function conditionOf({ name, args }: DbtTest): string | undefined {
   const [column, expression] = [sqlOf(args.column_name), sqlOf(args.expression)];
   const [a, b] = [sqlOf(args.column_A), sqlOf(args.column_B)];
+  const set = sqlList(args.value_set, args.quote_values !== false);
   switch (name) {
     case "expression_is_true":
       return expression && (column ? `${column} ${expression}` : expression);
@@ -15,6 +16,21 @@ function conditionOf({ name, args }: DbtTest): string | undefined {
       return a && b && `${a} ${args.or_equal === true ? ">=" : ">"} ${b}`;
     case "expect_column_pair_values_to_be_equal":
       return a && b && `${a} = ${b}`;
+    case "expect_column_values_to_be_between":
+      return column && withinLimits(column, args);
+    case "expect_column_value_lengths_to_be_between":
+      return column && withinLimits(`LENGTH(${column})`, args);
+    case "expect_column_value_lengths_to_equal":
+      return column && withinLimits(`LENGTH(${column})`, { min_value: args.value, max_value: args.value });
+    case "expect_column_values_to_be_null":
+      return column && `${column} IS NULL`;
+    case "expect_column_values_to_not_be_null":
+      return column && `${column} IS NOT NULL`;
+    case "expect_column_values_to_be_in_set":
+      // Unlike accepted_values, it counts NULL as a value outside the set.
+      return column && set && `${column} IS NOT NULL AND ${column} IN (${set})`;
+    case "expect_column_values_to_not_be_in_set":
+      return column && set && `${column} NOT IN (${set})`;
     default:
       return undefined;
   }

@@ -11,6 +11,8 @@ export interface DbtTest {
   readonly args: Readonly<Record<string, unknown>>;
   /** The table that `to` names. */
   readonly target?: DbtNode;
+  /** That table's name in SQL. */
+  readonly targetSql?: string;
   readonly isWarning: boolean;
 }
 
@@ -32,6 +34,13 @@ const notNull: Translation = (test, table) => {
   column.isRequired = true;
   return true;
 };
+
+/** The columns of a test of uniqueness, other than dbt's own `unique`. */
+export function keyOf({ name, args }: DbtTest): unknown[] | undefined {
+  if (name === "expect_column_values_to_be_unique") return [args.column_name];
+  const key = args.combination_of_columns ?? args.column_list;
+  return Array.isArray(key) && key.length > 0 ? key : undefined;
+}
 
 function unique(written: unknown, test: DbtTest, table: TableDraft): boolean {
   if (!Array.isArray(written) || !written.every(plainName)) return false;
@@ -79,8 +88,8 @@ const range: Translation = ({ args, isWarning }, table) => {
 };
 
 const notNullProportion: Translation = (test, table) => {
-  const { at_least: least, at_most: most, column_name: column } = test.args;
-  if (typeof least !== "number" || most !== undefined) return false;
+  const { at_least: least, at_most: most, column_name: column, group_by_columns: groups } = test.args;
+  if (typeof least !== "number" || most !== undefined || groups !== undefined) return false;
   const percent = new Big(1).minus(least).times(100).toNumber();
   const rule = { metric: "nullValues", unit: "percent", mustBeLessOrEqualTo: percent };
   return addRule(mentionedColumn(table, column)?.quality, rule, test);
@@ -89,7 +98,10 @@ const notNullProportion: Translation = (test, table) => {
 const TRANSLATIONS = new Map<string, Translation>([
   ["not_null", notNull],
   ["unique", (test, table) => unique([test.args.column_name], test, table)],
-  ["unique_combination_of_columns", (test, table) => unique(test.args.combination_of_columns, test, table)],
+  ["unique_combination_of_columns", (test, table) => unique(keyOf(test), test, table)],
+  ["expect_column_values_to_not_be_null", notNull],
+  ["expect_column_values_to_be_unique", (test, table) => unique(keyOf(test), test, table)],
+  ["expect_compound_columns_to_be_unique", (test, table) => unique(keyOf(test), test, table)],
   ["accepted_values", acceptedValues],
   ["relationships", relationships],
   ["accepted_range", range],

@@ -1,85 +1,166 @@
 import type { Note, QualityRule, TableDraft } from "../draft.ts";
-import { unknownArguments, unknownConfig } from "./keys.ts";
-import type { DbtNode } from "./manifest.ts";
+import { mentionedColumn } from "./columns.ts";
+import { compiledQueryOf, compiledSqlOf, PLACEHOLDER, whyUnusable } from "./compiled-test.ts";
+import { hasKnownArguments, unknownArguments, unknownConfig } from "./keys.ts";
+import { type DbtNode, JINJA } from "./manifest.ts";
 import type { Project } from "./project.ts";
 import { expressionOf, expressionRule } from "./test-expressions.ts";
-import { queryOf } from "./test-queries.ts";
-import { addAsRule, type DbtTest } from "./test-rules.ts";
+import { isExpectedKey, nullKeysQueryOf, queryOf, sqlOf } from "./test-queries.ts";
+import { addAsRule, type DbtTest, keyOf } from "./test-rules.ts";
+import { countsRows, type FailureLevel, levelsOf } from "./thresholds.ts";
 
-const KNOWN_PACKAGES = [undefined, "dbt", "dbt_utils", "dbt_expectations"];
-export const JINJA = /\{[{%]/;
+const KNOWN_PACKAGES = ["dbt", "dbt_utils", "dbt_expectations"];
 
-/** How many failures `error_if` or `warn_if` lets pass. */
-function allowedBy(condition: string = "!= 0"): number | undefined {
-  if (/^\s*(!=|<>)\s*0\s*$/.test(condition)) return 0;
-  const [, equal, count] = /^\s*>(=?)\s*(\d+)\s*$/.exec(condition) ?? [];
-  return count === undefined ? undefined : Number(count) - (equal ? 1 : 0);
+/** One test of one table. */
+interface TestContext {
+  readonly project: Project;
+  readonly node: DbtNode;
+  readonly table: TableDraft;
+  readonly source: DbtNode;
+  /** That of its rule, where the rule is SQL. */
+  readonly id: string;
 }
 
-/** A rule that counts what the test counts: an expression where one can, since that shares the table's scan. */
-function countingRule(test: DbtTest, where: string | undefined, allowed: number): QualityRule | undefined {
-  const tolerance = allowed === 0 ? undefined : { mustBeLessOrEqualTo: allowed };
-  const expression = expressionOf(test, where);
-  if (expression) return expressionRule(expression, tolerance);
-  const query = queryOf(test, where);
-  return query ? { type: "sql", query, ...(tolerance ?? { mustBe: 0 }) } : undefined;
+/** Why a test has no rule. */
+interface Omission {
+  readonly reason: string;
+  /** Whether it would have one in a manifest that holds its SQL. */
+  readonly needsCompiling?: boolean;
 }
 
-/** Adds a test's rule, or says why it has none. */
-function addTest(project: Project, node: DbtNode, table: TableDraft, source: DbtNode): string | undefined {
+/** A project may define a test under the name of a well-known one. */
+function isKnown({ test_metadata: generic, depends_on: dependsOn }: DbtNode): boolean {
+  if (!generic || !hasKnownArguments(generic.name)) return false;
+  const macro = dependsOn?.macros?.find((id) => id.endsWith(`.test_${generic.name}`));
+  return KNOWN_PACKAGES.includes(macro?.split(".")[1] ?? generic.namespace ?? "dbt");
+}
+
+function argumentsOf({ test_metadata: generic }: DbtNode): DbtTest["args"] {
+  const isGiven = (value: unknown): boolean =>
+    value !== null && !(Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(
+    Object.entries(generic?.kwargs ?? {}).filter(([key, value]) => key !== "model" && isGiven(value)),
+  );
+}
+
+/** Why a test's name and arguments don't say what it counts, if they don't. */
+function whyOpaque(source: DbtNode, levels: readonly FailureLevel[]): string | undefined {
   const { test_metadata: generic, config } = source;
   if (!generic) return "it is a file of SQL";
-  if (config?.enabled === false) return "it is disabled";
-  const given = Object.entries(generic.kwargs ?? {}).filter(
-    ([key, value]) => key !== "model" && value !== null,
-  );
-  const args = Object.fromEntries(given);
-  const where = config?.where;
-  if (
-    given.some(([key, value]) => key !== "to" && JINJA.test(JSON.stringify(value))) ||
-    JINJA.test(where ?? "")
-  )
+  if (!isKnown(source)) return "contractd has no such rule";
+  const texts = [
+    config?.where,
+    ...Object.entries({ ...argumentsOf(source), to: "" }).map(([, value]) => value),
+  ];
+  const written = texts.flat().map(String).join("\n");
+  if (JINJA.test(written) || /^\s*(env_var|ref|var|source|doc)\s*\(.+\)\s*$/m.test(written))
     return "it has Jinja in it";
-  const isWarning = config?.severity?.toLowerCase() === "warn";
-  const allowed = allowedBy(isWarning ? config?.warn_if : config?.error_if);
-  const countsRows = /^count\(\*\)$/i.test(config?.fail_calc ?? "count(*)");
-  const isNarrowed = "group_by_columns" in args || "group_by" in args || "row_condition" in args;
-  // dbt counts no more failures than the limit, so such a test can't fail.
-  const isCapped = allowed !== undefined && (config?.limit ?? Infinity) <= allowed;
-  if (allowed === undefined || !countsRows || isNarrowed || isCapped)
-    return "no rule of a contract counts failures in the same way";
+  if (PLACEHOLDER.test(written)) return "it has a placeholder of SQL rules in it";
   const unknown = unknownArguments(source);
   if (unknown.length > 0) return `contractd doesn't know what ${unknown.join(", ")} would change`;
+  if (!countsRows(source)) return "it has a fail_calc of its own";
+  // dbt counts no more failures than the limit.
+  const limit = config?.limit;
+  const isCapped = limit !== undefined && levels.some(({ allowed = Infinity }) => limit <= allowed);
+  return isCapped ? "its limit changes when it fails" : undefined;
+}
+
+function addCountingRule(
+  { table, id }: TestContext,
+  rule: QualityRule,
+  level: FailureLevel,
+  suffix: string,
+): void {
+  table.quality.push({ id: id + suffix, ...rule, severity: level.isWarning ? "warning" : undefined });
+}
+
+/** Adds the contract's own form of a test, and says whether there is one. */
+function addOwnForm(context: TestContext, test: DbtTest, level: FailureLevel): boolean {
+  const { table, node } = context;
+  if (!addAsRule(test, table, node)) return false;
+  const isRequired = (part: unknown): boolean => {
+    const column = mentionedColumn(table, part);
+    return Boolean(column && (column.isRequired || table.primaryKey?.includes(column.name)));
+  };
+  const query = keyOf(test)?.every(isRequired) ? undefined : nullKeysQueryOf(test);
+  if (query) addCountingRule(context, { type: "sql", query, mustBe: 0 }, level, "_with_nulls");
+  return true;
+}
+
+/** Adds a rule for one level of a known test: an expression rather than a query where it can, since that shares the scan. */
+function addKnown(context: TestContext, level: FailureLevel, suffix: string): boolean {
+  const { project, node, source } = context;
+  const args = argumentsOf(source);
   const target = project.referredBy(args.to, project.parentsOf(source));
-  const test: DbtTest = { name: generic.name, args, target, isWarning };
-  const isKnown = KNOWN_PACKAGES.includes(generic.namespace);
-  if (isKnown && !where && allowed === 0 && addAsRule(test, table, node)) return undefined;
-  const rule = isKnown ? countingRule(test, where, allowed) : undefined;
-  if (!rule) return "contractd has no such rule";
-  const id = source.name.replace(/[^\w-]/g, "_");
-  table.quality.push({
-    // dbt's names tell tests apart by their arguments, and not by their configuration.
-    id: table.quality.some((other) => other.id === id) ? `${id}_${source.unique_id.split(".").at(-1)}` : id,
-    ...rule,
-    severity: isWarning ? "warning" : undefined,
-  });
+  const targetSql = target && project.sqlNameOf(target, node);
+  const test = {
+    name: source.test_metadata?.name ?? "",
+    args,
+    target,
+    targetSql,
+    isWarning: level.isWarning,
+  };
+  const rowCondition = isExpectedKey(test) ? undefined : args.row_condition;
+  const conditions = [source.config?.where, rowCondition, args.condition].flatMap((one) => sqlOf(one) || []);
+  const where = conditions.length > 1 ? conditions.map((one) => `(${one})`).join(" AND ") : conditions[0];
+  if (!where && !args.row_condition && level.allowed === 0 && addOwnForm(context, test, level)) return true;
+  const expression = expressionOf(test, where);
+  const query = expression ? undefined : queryOf(test, where);
+  if (expression)
+    addCountingRule(
+      context,
+      expressionRule(expression, level.allowed === 0 ? {} : level.operator),
+      level,
+      suffix,
+    );
+  else if (query) addCountingRule(context, { type: "sql", query, ...level.operator }, level, suffix);
+  return Boolean(expression || query);
+}
+
+const WARNING_SUFFIX = "_warning";
+
+function addTest(context: TestContext): Omission | undefined {
+  const { project, node, source } = context;
+  if (source.config?.enabled === false) return { reason: "it is disabled" };
+  const levels = levelsOf(source);
+  if (typeof levels === "string") return { reason: levels };
+  const suffixAt = (at: number): string => (at === 0 ? "" : WARNING_SUFFIX);
+  const opaque = whyOpaque(source, levels);
+  if (!opaque && levels.every((level, at) => addKnown(context, level, suffixAt(at)))) return undefined;
+  const sql = compiledSqlOf(source);
+  if (sql === undefined) {
+    const cause = opaque ?? "an argument is missing or refers to no table";
+    return {
+      reason: `${cause}, and the manifest lacks its compiled SQL. Run dbt compile`,
+      needsCompiling: true,
+    };
+  }
+  const reason = whyUnusable(project, source, sql);
+  if (reason) return { reason };
+  const query = compiledQueryOf(project, node, source, sql);
+  for (const [at, level] of levels.entries())
+    addCountingRule(context, { type: "sql", query, ...level.operator }, level, suffixAt(at));
   return undefined;
 }
 
-/** The settings of an imported test that its rule doesn't keep. */
-function unreadConfig(test: DbtNode): string[] {
-  const { severity, warn_if: warnIf, error_if: errorIf } = test.config ?? {};
-  // By default dbt still warns of the first failure that a raised `error_if` lets pass.
-  const hasSecondThreshold = severity?.toLowerCase() !== "warn" && allowedBy(warnIf) !== allowedBy(errorIf);
-  return [...(hasSecondThreshold ? ["warn_if"] : []), ...unknownConfig(test)];
-}
-
-export function addTests(project: Project, node: DbtNode, table: TableDraft, note: Note): void {
-  for (const test of project.testsOf(node)) {
-    const reason = addTest(project, node, table, test);
-    if (reason) note(`${table.name}: left out the test ${test.name}: ${reason}.`);
-    const unread = reason ? [] : unreadConfig(test);
-    if (unread.length > 0)
-      note(`${table.name}: kept the test ${test.name} without its ${unread.join(", ")}.`);
+/** Adds the rules of a table's tests. Returns the ids of those that are missing only because dbt has not compiled them. */
+export function addTests(project: Project, node: DbtNode, table: TableDraft, note: Note): string[] {
+  const tests = project.testsOf(node);
+  // Whether a key's parts may be NULL must be known before its rule is chosen.
+  const isOfKey = (test: DbtNode): number =>
+    Number(/combination|compound/.test(test.test_metadata?.name ?? ""));
+  const uncompiled: string[] = [];
+  for (const source of tests.toSorted((a, b) => isOfKey(a) - isOfKey(b))) {
+    const name = source.name.replace(/[^\w-]/g, "_");
+    // dbt's names tell tests apart by their arguments, and not by their configuration.
+    const isTaken =
+      uncompiled.includes(name) || table.quality.some(({ id }) => id === name || id === `${name}_with_nulls`);
+    const id = isTaken ? `${name}_${source.unique_id.split(".").at(-1)}` : name;
+    const omission = addTest({ project, node, table, source, id });
+    const unread = unknownConfig(source).join(", ");
+    if (omission) note(`${table.name}: left out the test ${source.name}: ${omission.reason}.`);
+    else if (unread) note(`${table.name}: kept the test ${source.name} without its ${unread}.`);
+    if (omission?.needsCompiling) uncompiled.push(id, id + WARNING_SUFFIX);
   }
+  return uncompiled;
 }

@@ -6,9 +6,10 @@ export type YamlPath = readonly (string | number)[];
 
 /** One change to a YAML or JSON file. `path` leads to a mapping, and `key` is one of its keys. */
 export type Edit = { readonly path: YamlPath; readonly key: string; readonly summary: string } & (
-  | { readonly kind: "set"; readonly value: string | number | boolean }
-  | { readonly kind: "append"; readonly value: unknown }
-  | { readonly kind: "remove"; readonly index: number }
+  | { readonly kind: "set" | "append"; readonly value: unknown }
+  | { readonly kind: "unset" }
+  /** `remove` leaves an entry of a block list as a comment, and `delete` only the comments in it. */
+  | { readonly kind: "remove" | "delete"; readonly index: number }
 );
 
 /** Nothing where the path leads through an anchor or an alias, since a change there would show elsewhere too. */
@@ -21,19 +22,25 @@ function unsharedAt(root: unknown, path: YamlPath): unknown {
   return node;
 }
 
-/** For edits of one key of one mapping. Nothing where they can't be made safely. */
+/** For edits of one mapping. Nothing where they can't be made safely. */
 function splicesOf(splicer: Splicer, root: unknown, edits: readonly Edit[]): Splice[] | undefined {
-  const [first] = edits;
-  const map = first && unsharedAt(root, first.path);
-  if (!first || !isMap(map)) return undefined;
-  const old = unsharedAt(map, [first.key]);
-  if (map.has(first.key) && !old) return undefined;
-  if (first.kind === "set") return [splicer.set(map, first.key, first.value)];
-  const added = edits.flatMap((edit) => (edit.kind === "append" ? [edit.value] : []));
-  const removed = edits.flatMap((edit) => (edit.kind === "remove" ? [edit.index] : []));
-  if (isSeq(old)) return splicer.changeList(old, removed, added);
-  const isAbsent = old ? isScalar(old) : !map.has("<<");
-  return isAbsent ? [splicer.set(map, first.key, added)] : undefined;
+  const map = edits[0] && unsharedAt(root, edits[0].path);
+  if (!isMap(map)) return undefined;
+  const splices: Splice[] = [];
+  const values = new Map<string, unknown>();
+  for (const [key, own] of groupBy(edits, (edit) => edit.key)) {
+    const old = unsharedAt(map, [key]);
+    if (map.has(key) ? !old : map.has("<<") && own[0]?.kind !== "set") return undefined;
+    const added = own.flatMap((edit) => ("value" in edit ? [edit.value] : []));
+    const removed = new Map(
+      own.flatMap((edit) => ("index" in edit ? [[edit.index, edit.kind] as const] : [])),
+    );
+    if (own[0]?.kind === "set" || own[0]?.kind === "unset") values.set(key, added[0]);
+    else if (isSeq(old)) splices.push(...splicer.changeList(map, key, old, removed, added));
+    else if (!old || isScalar(old)) values.set(key, added);
+    else return undefined;
+  }
+  return [...splices, ...splicer.changeMap(map, values)];
 }
 
 /**
@@ -44,15 +51,15 @@ export function applyEdits(original: string, edits: readonly Edit[]): string | u
   const text = original.replace(/\r\n?/g, "\n").replace(/(?<!\n)$/, "\n");
   const root = parseDocument(text, { keepSourceTokens: true, uniqueKeys: false }).contents;
   const splicer = new Splicer(text);
-  const groups = [...groupBy(edits, ({ path, key }) => JSON.stringify([path, key])).values()]
+  const groups = [...groupBy(edits, ({ path }) => JSON.stringify(path)).values()]
     // Where several insert at one place, what is deepest belongs first.
     .sort(([a], [b]) => (b?.path.length ?? 0) - (a?.path.length ?? 0))
     .map((group) => splicesOf(splicer, root, group));
   if (!groups.every((splices) => splices !== undefined)) return undefined;
   let [result, position] = ["", 0];
-  for (const splice of groups.flat().sort((a, b) => a.start - b.start)) {
+  for (const splice of groups.flat().sort((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(position, splice.start) + splice.text;
-    position = splice.end;
+    position = Math.max(position, splice.end);
   }
   result += text.slice(position);
   return result.replaceAll("\n", /\r\n?|\n/.exec(original)?.[0] ?? "\n");

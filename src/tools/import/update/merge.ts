@@ -1,17 +1,9 @@
-import type { Contract, SchemaObject } from "../../../contract/model.ts";
-import { parseContract } from "../../../contract/parse.ts";
-import { oneLine } from "../../../lib/terminal.ts";
-import { UserError } from "../../../lib/errors.ts";
+import type { SchemaObject } from "../../../contract/model.ts";
 import { compositeKeyRules, objectOf, relationshipOf } from "../odcs.ts";
 import type { Note, TableDraft } from "../draft.ts";
-import { applyEdits, type Edit } from "./edits.ts";
+import type { Edit } from "./edits.ts";
+import { edited, type ExistingContract } from "./existing.ts";
 import { columnEdits, type TypeContext, setKey, withOldTypes } from "./column-edits.ts";
-
-/** A contract file that loads. */
-export interface ExistingContract {
-  readonly contract: Contract;
-  readonly text: string;
-}
 
 /** The tables as the warehouse or the dbt manifest has them now. */
 export interface SourceSchema {
@@ -35,12 +27,13 @@ function objectEdits(object: SchemaObject, index: number, table: TableDraft, con
   ];
 }
 
-/** The file's text with the source's schema merged in. Each change is noted. */
+/** The contract with the source's schema merged in. Each change is noted. */
 export function merge(
-  { contract, text }: ExistingContract,
+  existing: ExistingContract,
   { parseType, tables }: SourceSchema,
   note: Note,
-): string {
+): ExistingContract {
+  const { contract } = existing;
   const context = { parseType, isOdcs30: contract.dateAcceptsTimestamp };
   const edits = tables.flatMap(({ draft, object }): Edit[] => {
     const table = context.isOdcs30 ? { ...draft, columns: draft.columns.map(withOldTypes) } : draft;
@@ -49,15 +42,5 @@ export function merge(
       { kind: "append", path: [], key: "schema", value: objectOf(table, []), summary: `${table.name}: add` },
     ];
   });
-  if (edits.length === 0) return text;
-  const refuse = (reason: string): UserError => {
-    const changes = edits.map(({ summary }) => `\n  ${oneLine(summary)}`).join("");
-    return new UserError(`${contract.file} is unchanged. ${reason} Make these changes by hand:${changes}`);
-  };
-  const merged = applyEdits(text, edits);
-  if (merged === undefined) throw refuse("A YAML anchor shares a part that must change.");
-  const fault = parseContract(merged, contract.file).problems.find(({ level }) => level === "error");
-  if (fault) throw refuse(`The update would break it: ${fault.message}`);
-  for (const { summary } of edits) note(`${summary}.`);
-  return merged;
+  return edited(existing, edits, note);
 }

@@ -1,12 +1,13 @@
 import { deriveChecks } from "../../../checks/derive/checks-of.ts";
 import type { Contract } from "../../../contract/model.ts";
-import { UserError } from "../../../lib/errors.ts";
-import { resolvePhysicalType } from "../../../warehouses/physical-type.ts";
+import { resolveName } from "../../../warehouses/resolve-name.ts";
+import type { ModelDraft } from "../dbt/draft-model.ts";
+import { isTested } from "../dbt/with-warehouse.ts";
 import { type LiveOptions, draftContract } from "../live/import-live.ts";
 import { withOpenSchema } from "../live/open-schema.ts";
 import { validateDraft } from "../live/validate.ts";
 import { describeTable, draftTables } from "../live/read-tables.ts";
-import type { Note, ContractDraft } from "../draft.ts";
+import type { Note } from "../draft.ts";
 import type { SourceSchema } from "./merge.ts";
 import { dropStatedKeys, dropUnwritableKeys } from "./drop-keys.ts";
 
@@ -18,11 +19,34 @@ function dropKeys(contract: Contract, tables: SourceSchema["tables"], note: Note
   }
 }
 
+/** What dbt requires stays as it is even where the table differs, so that its check fails. */
+function besideModels(tables: SourceSchema["tables"], models: readonly ModelDraft[]): SourceSchema["tables"] {
+  // An object that only carries a source's filtered freshness needs no other columns.
+  const views = models.flatMap(({ draft }) => draft.tables.slice(1).map(({ name }) => name));
+  return tables
+    .filter(({ object }) => !object || !views.includes(object.name))
+    .map(({ draft, object }) => {
+      const table = models.find((model) => model.table.name === object?.name)?.table;
+      if (!table) return { draft, object };
+      const missing = table.columns
+        .filter(
+          (column) =>
+            !resolveName(column.name, draft.columns) && (!table.isPartial || isTested(column, table)),
+        )
+        .map(({ name }) => ({ name, quality: [] }));
+      const present = draft.columns.map((column) =>
+        table.isPartial ? column : { ...column, type: undefined },
+      );
+      return { draft: { ...draft, columns: [...present, ...missing] }, object };
+    });
+}
+
 /** The contract's own tables as they are now, and the named ones beside them. */
 export function readWarehouseSchema(
   contract: Contract,
   options: LiveOptions,
   note: Note,
+  models: readonly ModelDraft[] = [],
 ): Promise<SourceSchema> {
   return withOpenSchema(options, contract, async (opened) => {
     const redactedNote: Note = (text) => note(opened.redact(text));
@@ -39,24 +63,9 @@ export function readWarehouseSchema(
     }
     dropKeys(contract, tables, redactedNote);
     await validateDraft(await draftContract(opened, live), opened, options.now, redactedNote);
-    return { tables, parseType: (spelling) => opened.warehouse.dialect.parseType(spelling) };
+    return {
+      tables: besideModels(tables, models),
+      parseType: (spelling) => opened.warehouse.dialect.parseType(spelling),
+    };
   });
-}
-
-/** The dbt models that the contract's tables stand for. */
-export function dbtSchemaOf(
-  contract: Contract,
-  draftOf: (table: string) => ContractDraft | undefined,
-  note: Note,
-): SourceSchema {
-  const models = contract.objects.map((object) => {
-    const model = draftOf(object.physicalName) ?? draftOf(object.name);
-    // A source's filtered freshness has an object of its own, which needs no other columns.
-    const table = model?.tables.find(({ name }) => name === object.name) ?? model?.tables[0];
-    if (!model || !table)
-      throw new UserError(`The manifest has no model or source for the table ${object.physicalName}.`);
-    return { object, draft: table, type: model.server.type };
-  });
-  dropKeys(contract, models, note);
-  return { tables: models, parseType: (spelling) => resolvePhysicalType(spelling, models) };
 }

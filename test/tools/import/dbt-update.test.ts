@@ -1,0 +1,322 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { importContracts } from "../../../src/tools/import/import-contracts.ts";
+import { runCli } from "../../support/cli.ts";
+import { NOON } from "../../support/contract.ts";
+import { newDatabase } from "../../support/postgres.ts";
+import { tempDir } from "../../support/temp-dir.ts";
+import { columns, dataTest, manifestOf, model, source } from "./manifest.ts";
+import { failures, imported, saved } from "./support.ts";
+
+const ORDERS = "model.shop.orders";
+
+function tested(test: string, column: string, args: object = {}, config: object = {}) {
+  const name = `${test.replace(".", "_")}_orders_${column}`;
+  return {
+    ...dataTest(ORDERS, test, { column_name: column, ...args }, config),
+    name,
+    unique_id: `test.shop.${name}.1`,
+  };
+}
+
+const statuses = (...values: string[]) => tested("accepted_values", "status", { values });
+const documented = columns({ name: "id" }, { name: "status" });
+const orders = (owner?: unknown) => model("orders", { columns: documented, meta: { owner } });
+const textOf = async (...nodes: { unique_id: string }[]) => (await imported({ dbt: manifestOf(nodes) })).text;
+const update = (text: string, ...nodes: { unique_id: string }[]) =>
+  imported({ dbt: manifestOf(nodes), update: saved(text) });
+const withoutRecord = (text: string) => text.slice(0, text.indexOf("  - property: dbtImport"));
+
+const BEFORE = [
+  orders("ann@example.com"),
+  statuses("new", "paid"),
+  tested("not_null", "id"),
+  tested("unique", "id", {}, { where: "id > 0" }),
+];
+const AFTER = [orders("bob@example.com"), statuses("paid", "sent"), tested("unique", "id")];
+
+const edit = (text: string) =>
+  text
+    .replace("      role: owner\n", "$&    - { username: cy@example.com }   # on call\n")
+    .replace("required: true", "$& # since May")
+    .replace("      - name: status\n", "      # Ask Ann.\n$&        required: true\n")
+    .replace("[ new, paid ]", "[new, paid, lost]")
+    .replace("            mustBe: 0\n", "$&            severity: warning\n");
+
+test("follows changed and removed tests and owners, and keeps what a person added", async () => {
+  const { text, contracts } = await update(edit(await textOf(...BEFORE)), ...AFTER);
+  expect(contracts[0]!.status).toBe("updated");
+  expect(text.slice(text.indexOf("team:"), text.indexOf("customProperties:"))).toBe(`team:
+  members:
+    - { username: cy@example.com }   # on call
+    - username: bob@example.com
+      role: owner
+schema:
+  - name: orders
+    properties:
+      - name: id
+        unique: true
+        # since May
+      # Ask Ann.
+      - name: status
+        required: true
+        quality:
+          - metric: invalidValues
+            arguments:
+              validValues: [paid, lost, sent]
+            mustBe: 0
+            severity: warning
+`);
+  expect((await update(text, ...AFTER)).contracts).toMatchObject([{ text, status: "unchanged" }]);
+});
+
+test("a file with no record follows what is surely dbt's, and names what may be", async () => {
+  const { text, tables, odcs, notes } = await update(edit(withoutRecord(await textOf(...BEFORE))), ...AFTER);
+  expect(tables.orders.columns).toMatchObject({
+    id: { required: true, unique: true },
+    status: { required: true },
+  });
+  expect(tables.orders.quality).toBeFalsy();
+  expect(odcs.team.members).toHaveLength(3);
+  expect(text).toContain("# since May");
+  expect(notes).toContain("orders.id: kept required, which dbt doesn't have. Delete it if it came from dbt.");
+  expect(await failures(text, { url: (await database).url })).toEqual([]);
+});
+
+test("a file with no record gains one from the manifest that it was made of", async () => {
+  const text = await textOf(...BEFORE);
+  expect((await update(withoutRecord(text), ...BEFORE)).contracts).toMatchObject([
+    { text, status: "recorded" },
+  ]);
+});
+
+test("a deleted rule is restored, and a deleted owner is not", async () => {
+  const text = (await textOf(...BEFORE))
+    .replace(/ +required: true\n/, "")
+    .replace(/team:[^]*?role: owner\n/, "");
+  const { odcs, notes } = await update(text, ...BEFORE);
+  expect(notes).toEqual(["orders.id: set required to true."]);
+  expect(odcs.team).toBeUndefined();
+});
+
+test("a rule that a person wrote first outlives dbt's", async () => {
+  const own = (await textOf(orders())).replace("      - name: id\n", "$&        required: true\n");
+  const { text } = await update(own, orders(), tested("not_null", "id"));
+  expect((await update(text, orders())).text).toBe(own);
+});
+
+test("an edited limit stays until dbt changes it", async () => {
+  const feed = (count: number) =>
+    source("feed", { loaded_at_field: "at", freshness: { error_after: { count, period: "hour" } } });
+  const text = (await textOf(feed(4))).replace("value: 4", "value: 6");
+  expect(await update(text, feed(4))).toMatchObject({
+    text,
+    notes: [expect.stringMatching(/kept value 6, where dbt has 4/)],
+  });
+  expect((await update(text, feed(8))).text).toBe(await textOf(feed(8)));
+});
+
+test("a manifest that is not compiled removes no compiled test", async () => {
+  const custom = tested("even", "id");
+  const text = await textOf(orders(), { ...custom, compiled_code: 'select * from "public"."orders"' });
+  expect((await update(text, orders(), custom)).text).toBe(text);
+  expect((await update(text, orders())).text).toBe(await textOf(orders()));
+});
+
+test("a column that dbt no longer mentions stays where a person's setting names it", async () => {
+  const text = (await textOf(orders(), tested("not_null", "region"))).replace(
+    "onChange: true",
+    "consumers: [{ name: a, uses: [orders.region] }]",
+  );
+  expect((await update(text, orders())).tables.orders.columns.region).toEqual({ name: "region" });
+});
+
+const projects = fc
+  .record({
+    owner: fc.constantFrom(undefined, "ann@example.com", { email: "bob@example.com", slack: "#bob" }),
+    column: fc.constantFrom(
+      {},
+      { description: "Key" },
+      { data_type: "int" },
+      { data_type: "numeric", description: "Id" },
+    ),
+    parents: fc.subarray(["model.shop.a", "model.shop.b"]),
+    tests: fc.subarray([
+      ["not_null", "id", {}],
+      ["unique", "code", {}],
+      ["accepted_values", "status", { values: ["a", "b"] }],
+      ["accepted_values", "status", { values: ["b", "c"] }],
+      ["relationships", "id", { to: "ref('a')", field: "id" }],
+      ["dbt_utils.accepted_range", "total", { min_value: 0 }],
+      ["dbt_utils.accepted_range", "total", { min_value: 1, inclusive: false }],
+      ["dbt_utils.expression_is_true", "id", { expression: "> 0" }],
+    ] as const),
+    configs: fc.array(
+      fc.constantFrom({}, {}, { severity: "warn" }, { where: "id > 1" }, { error_if: "> 3" }),
+      { minLength: 8 },
+    ),
+    freshness: fc.constantFrom(
+      undefined,
+      { error_after: { count: 1, period: "day" } },
+      { error_after: { count: 2, period: "day" }, warn_after: { count: 1, period: "day" } },
+      { warn_after: { count: 1, period: "hour" }, filter: "id > 1" },
+    ),
+  })
+  .map(({ owner, column, parents, tests, configs, freshness }) => [
+    model("orders", {
+      meta: { owner },
+      columns: columns({ name: "id", ...column }),
+      depends_on: { nodes: parents },
+      loaded_at_field: "at",
+      freshness,
+    }),
+    model("a"),
+    model("b"),
+    ...tests.map(([name, on, args], at) => ({
+      ...tested(name, on, args, configs[at]),
+      unique_id: `test.shop.t.${at}`,
+      depends_on: { nodes: ["model.shop.a"] },
+    })),
+  ]);
+
+const STYLES = [
+  (text: string) => text,
+  (text: string) => JSON.stringify(parse(text), null, 2),
+  (text: string) => stringify(parse(text), { collectionStyle: "flow" }),
+  (text: string) => stringify(parse(text), { indentSeq: false }).replaceAll("\n", "\r\n"),
+];
+
+function unordered(value: unknown): unknown {
+  if (Array.isArray(value))
+    return value
+      .map((item) => JSON.stringify(unordered(item)))
+      .sort()
+      .map((item) => JSON.parse(item));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value)
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([key, item]) => [key, unordered(item)]),
+  );
+}
+
+test("in any style, an update gives what a new import would, and a second one changes nothing", async () => {
+  const holds = fc.asyncProperty(
+    projects,
+    projects,
+    fc.constantFrom(...STYLES),
+    async (before, after, style) => {
+      const { text, odcs } = await update(style(await textOf(...before)), ...after);
+      expect(unordered(odcs)).toEqual(unordered(parse(await textOf(...after))));
+      expect((await update(text, ...after)).text).toBe(text);
+    },
+  );
+  await fc.assert(holds, { seed: 19, numRuns: 30 });
+});
+
+const DEFAULTS = `team: { members: [{ username: team@example.com, role: owner }] }
+servers: [{ server: wh, type: postgres, host: h, port: 1, database: shop, schema: public }]
+contractd: { onChange: false, dependsOn: [mine] }`;
+
+test("a folder gains new models, and its contracts go on inheriting", async () => {
+  const dir = tempDir({ "_defaults.yaml": DEFAULTS, "orders.yaml": await textOf(orders()) });
+  const dbt = manifestOf([
+    { ...orders("team@example.com"), depends_on: { nodes: ["model.shop.lines"] } },
+    model("lines"),
+  ]);
+  const { contracts } = await importContracts({ dbt, update: dir, names: [], now: NOON });
+  expect(contracts).toMatchObject([
+    { status: "updated" },
+    { status: "added", file: join(dir, "lines.odcs.yaml") },
+  ]);
+  const [old, added] = contracts.map(({ text }) => parse(text));
+  expect(old.team).toBeUndefined();
+  expect(old.customProperties[0].value.dependsOn).toEqual(["mine", "lines"]);
+  expect(Object.keys(added)).toEqual([
+    "apiVersion",
+    "kind",
+    "id",
+    "version",
+    "status",
+    "schema",
+    "customProperties",
+  ]);
+  expect(added.customProperties).toMatchObject([{ property: "dbtImport" }]);
+});
+
+test("--check fails on drift and writes nothing, and --update ends the drift", async () => {
+  const other = (await textOf(model("theirs"))).replace("model.shop", "model.finance");
+  const dir = tempDir({
+    "sales/orders.yaml": await textOf(...BEFORE),
+    "theirs.yaml": other,
+    "gone.yaml": await textOf(model("gone")),
+  });
+  const files = () =>
+    readdirSync(dir, { recursive: true })
+      .map(String)
+      .filter((name) => name.endsWith("yaml"))
+      .map((name) => readFileSync(join(dir, name), "utf8"));
+  const args = ["import", "--dbt", manifestOf([...AFTER, model("lines")]), "--update", dir];
+  const before = files();
+  const drifted = await runCli([...args, "--check"]);
+  expect(drifted.exit).toBe(1);
+  expect(drifted.stderr).toMatch(
+    /gone.yaml has lost its model[^]*orders.yaml is out of date[^]*lines.odcs.yaml is missing/,
+  );
+  expect(files()).toEqual(before);
+  expect((await runCli(args)).exit).toBe(0);
+  writeFileSync(join(dir, "gone.yaml"), (await textOf(model("gone"))).replace("active", "retired"));
+  expect(await runCli([...args, "--check"])).toMatchObject({
+    exit: 0,
+    stderr: expect.stringContaining("No drift in 4 contracts"),
+  });
+});
+
+test("a file that can't be updated stops no other, and is not added again", async () => {
+  const older =
+    "dataContractSpecification: 1.1.0\nid: orders\ninfo: { title: a, version: 1.0.0 }\nmodels: { orders: {} }";
+  const options = { dbt: manifestOf([orders(), model("lines")]), update: tempDir({ "a.yaml": older }) };
+  expect(await importContracts({ ...options, names: [], now: NOON })).toMatchObject({
+    contracts: [{ contract: "lines" }],
+    errors: [expect.stringMatching(/a.yaml is in the older/)],
+  });
+});
+
+const database = newDatabase().then(async (created) => {
+  await created.query(`CREATE SCHEMA marts;
+    CREATE TABLE orders (id int, status text);
+    CREATE TABLE marts.sales (id int PRIMARY KEY, status text, amount numeric(9,2));
+    INSERT INTO marts.sales SELECT n, 'new', n % 7 FROM generate_series(1, 50) n`);
+  return created;
+});
+
+test("with a warehouse, a contract has the table's columns and keys, and dbt's tests even where they fail", async () => {
+  const { url } = await database;
+  const sales = model("orders", {
+    schema: "marts",
+    alias: "sales",
+    columns: columns({ name: "status", data_type: "varchar(3)" }, { name: "stale", description: "Gone" }),
+  });
+  const dbt = manifestOf([sales, statuses("paid"), tested("not_null", "lost"), model("unbuilt")]);
+  const { text, tables, notes, contracts } = await imported({ dbt, url, profile: true });
+  expect(Object.keys(tables.orders.columns)).toEqual(["id", "status", "amount", "lost"]);
+  expect(tables.orders.columns).toMatchObject({
+    id: { primaryKey: true },
+    status: { physicalType: "text", quality: [{ arguments: { validValues: ["paid"] } }] },
+    amount: { physicalType: "numeric(9,2)" },
+  });
+  expect(contracts).toHaveLength(2);
+  const profiled = await imported({ dbt: manifestOf([sales]), url, profile: true });
+  expect(profiled.tables.orders.columns.amount.logicalTypeOptions).toMatchObject({ minimum: 0 });
+  expect(notes).toContainEqual(expect.stringMatching(/^unbuilt: has only what dbt says/));
+  expect(await failures(text, { url })).toEqual(
+    expect.arrayContaining(["orders.lost.exists", expect.stringContaining("status.invalidValues")]),
+  );
+  for (const where of [{}, { url }])
+    expect((await imported({ dbt, update: saved(text), ...where })).contracts).toMatchObject([
+      { status: "unchanged" },
+    ]);
+});
