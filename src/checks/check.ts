@@ -18,6 +18,8 @@ export interface Check<R extends Rule = Rule> {
   readonly rule: R;
   /** The properties by whose values the rule is evaluated for each segment, in the order of their names. */
   readonly by?: readonly PropertyPath[];
+  /** A SQL predicate: the rule is about these of the object's rows. */
+  readonly filter?: string;
   /** The rule's own cron schedule, which wins over the contract's. */
   readonly schedule?: string;
   /** Set on a check that repeats a windowed one on the whole table. No schedule runs it. */

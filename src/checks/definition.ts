@@ -15,7 +15,7 @@ function essentials(key: string, value: unknown): unknown {
 
 /** A digest of what a check measures on a server, without its threshold and without its place in the file. */
 export function definitionOf(check: Check, { objects, servers, settings }: Contract, server: string): string {
-  const { rule, property, by = [] } = check;
+  const { rule, property, by = [], filter: own } = check;
   const tables = objectsOf(check).map((object) => {
     const { physicalName, physicalNames, filter } = objects.find(({ name }) => name === object) ?? {};
     return [physicalName, physicalNames, scopeOf(rule) === "query" ? null : filter];
@@ -28,6 +28,9 @@ export function definitionOf(check: Check, { objects, servers, settings }: Contr
   const limits = check.sweep ? window?.lag : { ...window, sweep: undefined };
   const time = [settings.timezone, isWindowLimited ? limits : null, isSla(rule) ? settings.calendar : null];
   return shortDigest(
-    JSON.stringify([rule, property, tables, [database, schema, path], time, ...by], essentials),
+    JSON.stringify(
+      [rule, property, tables, [database, schema, path], time, ...by, ...(own ? [own] : [])],
+      essentials,
+    ),
   );
 }

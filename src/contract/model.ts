@@ -189,7 +189,12 @@ export interface Place {
  * A piece of the file. Clauses stay in this form until checks are derived from them,
  * so that a malformed one costs only its own check. The line of a key's value is the key's.
  */
-export type Value = (Scalar & Place) | List | Mapping;
+export type Value = ScalarValue | List | Mapping;
+
+export interface ScalarValue extends Scalar, Place {
+  /** Written after `|`, so that its lines are the file's next ones. */
+  readonly isBlock?: true;
+}
 
 export interface List extends Place {
   readonly kind: "list";

@@ -37,6 +37,8 @@ export interface Dialect {
   epochSeconds?(value: Expression): string;
   /** An aggregate of doubles: their percentile, from 1 to 99, as `PERCENTILE_CONT` defines it. It ignores NULLs. */
   percentile?(value: string, percent: number): string;
+  /** The same, from 0 to 100, as `PERCENTILE_DISC` defines it. It is exact. */
+  discretePercentile?(value: string, percent: number): string;
   /** Of more values than this, `percentile` is approximate. Absent where it is always exact. */
   readonly exactPercentileLimit?: number;
   /** An integer or a decimal in a type that holds its sum, where `SUM` does not widen it. */
@@ -146,6 +148,11 @@ export interface Syntax {
   readonly backslashIn: string;
   readonly lineComments: readonly string[];
   readonly extras: readonly ("nestedComments" | "dollarQuotes" | "escapeStrings" | "tripleQuotes")[];
+}
+
+/** `Dialect.discretePercentile` in standard SQL. */
+export function percentileDisc(value: string, percent: number): string {
+  return `PERCENTILE_DISC(${Number(`${percent.toFixed(10)}e-2`)}) WITHIN GROUP (ORDER BY ${value})`;
 }
 
 /** `Dialect.percentile` in standard SQL. */

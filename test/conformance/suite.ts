@@ -9,6 +9,7 @@ import type { Case } from "./case.ts";
 import { customSqlCases } from "./cases/custom-sql.ts";
 import { figureCases } from "./cases/aggregates.ts";
 import { expressionCases } from "./cases/expressions.ts";
+import { sodaCases } from "./cases/soda.ts";
 import { statisticCases } from "./cases/statistics.ts";
 import { keyCases } from "./cases/keys.ts";
 import { anomalyCases } from "./cases/anomaly.ts";
@@ -37,6 +38,7 @@ const CASES = [
   ...nestedCases,
   ...figureCases,
   ...statisticCases,
+  ...sodaCases,
   ...expressionCases,
   ...anomalyCases,
   ...segmentCases,

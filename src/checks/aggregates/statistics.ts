@@ -23,9 +23,29 @@ export function exactSum({ dialect }: Source, number: Expression): Aggregate<Big
   return { ...total, exactMerger: { merge: (values) => mergeAll(total, states(values)) } };
 }
 
-/** Of the finite values, with n - 1 as the divisor. */
-export function sampleStddev(source: Source, number: Expression): StatisticAggregate {
-  return statistic(`STDDEV_SAMP(${finiteDouble(source, number)})`);
+const SPREADS = {
+  stddev: "STDDEV_SAMP",
+  variance: "VAR_SAMP",
+  populationStddev: "STDDEV_POP",
+  populationVariance: "VAR_POP",
+} as const;
+
+export type Spread = keyof typeof SPREADS;
+
+export function isSpread(name: unknown): name is Spread {
+  return typeof name === "string" && Object.hasOwn(SPREADS, name);
+}
+
+/** Of the finite values, with n - 1 as the divisor, or n for those of a population. */
+export function spread(source: Source, number: Expression, kind: Spread): StatisticAggregate {
+  return statistic(`${SPREADS[kind]}(${finiteDouble(source, number)})`);
+}
+
+/** The least of the finite values that so many percent of them don't exceed. */
+export function discretePercentile(source: Source, number: Expression, percent: number): StatisticAggregate {
+  const select = source.dialect.discretePercentile?.(finiteDouble(source, number), percent);
+  if (select !== undefined) return statistic(select);
+  throw new PlanError("skipped", "This warehouse's adapter can't compute a discrete percentile");
 }
 
 /** Of the finite values, interpolated between the two nearest. */

@@ -21,7 +21,7 @@ function propertyDrafts(contract: Contract, object: SchemaObject, property: Prop
   const location = { object, property, clauses };
   return [
     ...RULE_TYPES.flatMap(({ parsers }) => parsers.keywords?.(location, contract) ?? []),
-    ...qualityDrafts(location, clauses),
+    ...qualityDrafts(location, clauses, contract),
     ...relationshipDrafts(contract.objects, location, clauses),
   ];
 }
@@ -45,7 +45,7 @@ function objectDrafts(contract: Contract, object: SchemaObject): Draft[] {
     ...(object.measures ?? []).flatMap((measure) => measureDrafts(object, measure)),
     ...additionalColumnsDrafts(object),
     ...primaryKeyDrafts(object),
-    ...qualityDrafts({ object }, clauses),
+    ...qualityDrafts({ object }, clauses, contract),
     ...relationshipDrafts(contract.objects, { object }, clauses),
   ];
 }
@@ -55,7 +55,7 @@ export function draftsOf(contract: Contract): Draft[] {
   return [
     ...contract.objects.flatMap((object) => objectDrafts(contract, object)),
     ...slaDrafts(contract),
-    ...qualityDrafts({}, contract.clauses),
+    ...qualityDrafts({}, contract.clauses, contract),
   ];
 }
 

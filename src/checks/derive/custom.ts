@@ -1,12 +1,11 @@
-import type { Mapping, Value } from "../../contract/model.ts";
+import type { Contract, Mapping } from "../../contract/model.ts";
 import { OPERATOR_KEYS } from "../../contract/odcs/keys.ts";
 import { ClauseError } from "../../contract/problems.ts";
-import { field, isScalar, mappingValue, lenientTextAt, wrongValue } from "../../contract/value.ts";
+import { field, mappingValue, lenientTextAt, wrongValue } from "../../contract/value.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { RULE_TYPES } from "../rules/registry.ts";
 import {
   type ClauseLocation,
-  compareText,
   digest,
   type Draft,
   draft,
@@ -17,6 +16,8 @@ import {
 } from "./draft.ts";
 import { type ImplementationParser, refuseOtherKeys } from "./parser.ts";
 import { refuseMisplacedBy, withSegments } from "./segments.ts";
+import { sodaDrafts, sodaOf } from "./soda/drafts.ts";
+import { contentOf } from "./values.ts";
 
 type Implemented = ImplementationParser & { readonly name: string };
 
@@ -28,18 +29,12 @@ const IMPLEMENTED: readonly Implemented[] = RULE_TYPES.flatMap(
 );
 const NAMES = IMPLEMENTED.map(({ name }) => name);
 
-/** A value's content, whatever its lines and the order of its keys. */
-export function contentOf(value: Value): unknown {
-  if (isScalar(value)) return value.text;
-  if (value.kind === "list") return value.items.map(contentOf);
-  const entries = Object.entries(value.fields).sort(([a], [b]) => compareText(a, b));
-  return entries.map(([key, item]) => [key, contentOf(item)]);
-}
-
 /** The check of a rule of `type: custom`. */
-export function customDrafts(location: ClauseLocation, rule: Mapping): Draft[] {
+export function customDrafts(location: ClauseLocation, rule: Mapping, contract: Contract): Draft[] {
   const engine = lenientTextAt(rule, "engine");
   if (engine?.toLowerCase() === "contractd") return implementationDrafts(location, rule);
+  const soda = sodaOf(rule);
+  if (soda) return sodaDrafts(contract, location, rule, soda);
   const fields = commonFieldsOf(rule, "custom");
   const implementation = field(rule, "implementation");
   const content = JSON.stringify([engine, implementation ? contentOf(implementation) : fields.description]);

@@ -77,7 +77,7 @@ export function draftsOr(location: ClauseLocation, fields: DraftFields, derive: 
   return readOr(derive, ({ line, message }) => [
     toDraft(
       location,
-      { ...fields, schedule: undefined, by: undefined, line },
+      { ...fields, schedule: undefined, by: undefined, filter: undefined, line },
       { kind: "unenforced", status: "error", reason: message },
     ),
   ]);

@@ -12,10 +12,10 @@ export interface Identified {
 }
 
 /** Equal for two drafts that state the same rule, whatever their lines, descriptions and order of lists. */
-function ruleKeyOf({ object, property, metric, severity, schedule, rule, by }: Draft): string {
+function ruleKeyOf({ object, property, metric, severity, schedule, rule, by, filter }: Draft): string {
   const steps = (path: PropertyPath): string[] => path.map(({ name }) => name);
   return JSON.stringify(
-    [object, property && steps(property), metric, severity, schedule, rule, by?.map(steps)],
+    [object, property && steps(property), metric, severity, schedule, rule, by?.map(steps), filter],
     (key, value: unknown) => {
       if (key === "key") return (value as PropertyPath[]).map(steps);
       return value && (key === "validValues" || key === "values") ? spellingOf(value as Scalar[]) : value;
@@ -82,10 +82,22 @@ function groupByWantedId(drafts: readonly Draft[]): Map<string, Draft[]> {
 }
 
 function toCheck(
-  { object, property, metric, severity, rule, by, schedule, description, line }: Draft,
+  { object, property, metric, severity, rule, by, filter, schedule, description, line }: Draft,
   id: string,
 ): Check {
-  return { id, object, property, metric, severity, rule, ...(by && { by }), schedule, description, line };
+  return {
+    id,
+    object,
+    property,
+    metric,
+    severity,
+    rule,
+    ...(by && { by }),
+    ...(filter && { filter }),
+    schedule,
+    description,
+    line,
+  };
 }
 
 /** Gives each distinct rule its id, and keeps the order of the drafts. */

@@ -1,4 +1,4 @@
-import type { Mapping, Value } from "../../contract/model.ts";
+import type { Contract, Mapping, Value } from "../../contract/model.ts";
 import { OPERATOR_KEYS } from "../../contract/odcs/keys.ts";
 import { ClauseError } from "../../contract/problems.ts";
 import {
@@ -61,7 +61,7 @@ function libraryDrafts(location: ClauseLocation, rule: Mapping): Draft[] {
   });
 }
 
-const TYPES = new Map<string, (location: ClauseLocation, rule: Mapping) => Draft[]>([
+const TYPES = new Map<string, (location: ClauseLocation, rule: Mapping, contract: Contract) => Draft[]>([
   ["library", libraryDrafts],
   ["sql", (location, rule) => metricDrafts(location, rule, { ...sqlParser, name: "sql" })],
   ["custom", customDrafts],
@@ -76,22 +76,22 @@ function impliedType(rule: Mapping): string {
   return has("description", "name") && !has("arguments", ...OPERATOR_KEYS) ? "text" : "library";
 }
 
-function ruleDrafts(location: ClauseLocation, entry: Value): Draft[] {
+function ruleDrafts(location: ClauseLocation, entry: Value, contract: Contract): Draft[] {
   const fields =
     entry.kind === "mapping" ? commonFieldsOf(entry, "quality") : { metric: "quality", line: entry.line };
   return draftsOr(location, fields, () => {
     const rule = asMapping(entry, "A quality rule");
     const type = textAt(rule, "type")?.trim().toLowerCase() ?? impliedType(rule);
     const derive = TYPES.get(type);
-    if (derive) return derive(location, rule);
+    if (derive) return derive(location, rule, contract);
     const advice = didYouMean(type, TYPES.keys()) || ` Write one of ${[...TYPES.keys()].join(", ")}.`;
     throw new ClauseError(field(rule, "type") ?? rule, `"${type}" is not a type of rule.${advice}`);
   });
 }
 
 /** A check for each entry of `quality`. */
-export function qualityDrafts(location: ClauseLocation, clauses: Mapping): Draft[] {
+export function qualityDrafts(location: ClauseLocation, clauses: Mapping, contract: Contract): Draft[] {
   return draftsOr(location, { metric: "quality", line: clauses.line }, () =>
-    listAt(clauses, "quality").flatMap((entry) => ruleDrafts(location, entry)),
+    listAt(clauses, "quality").flatMap((entry) => ruleDrafts(location, entry, contract)),
   );
 }

@@ -3,6 +3,7 @@ import { ClauseError } from "../../contract/problems.ts";
 import { asList, asText, isScalar, wrongValue } from "../../contract/value.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { parsePattern } from "../../warehouses/pattern/parse.ts";
+import { compareText } from "./draft.ts";
 
 /** A list of plain values, or of ODCS 3.2's entries with a `value`. */
 export function asScalars(list: Value, name: string): Scalar[] {
@@ -34,4 +35,12 @@ export function asPattern(value: Value, name: string): string {
     throw new ClauseError(value, messageOf(error));
   }
   return pattern;
+}
+
+/** A value's content, whatever its lines and the order of its keys. */
+export function contentOf(value: Value): unknown {
+  if (isScalar(value)) return value.text;
+  if (value.kind === "list") return value.items.map(contentOf);
+  const entries = Object.entries(value.fields).sort(([a], [b]) => compareText(a, b));
+  return entries.map(([key, item]) => [key, contentOf(item)]);
 }

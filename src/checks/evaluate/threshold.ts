@@ -5,16 +5,32 @@ import type { Evaluation } from "../result.ts";
 /** Numbers are decimal digits, so that none is lost on the way to the warehouse. */
 export type Condition =
   | { readonly operator: "=" | "!=" | "<" | "<=" | ">" | ">="; readonly value: string }
-  | { readonly operator: "between" | "notBetween"; readonly low: string; readonly high: string };
+  | {
+      readonly operator: "between" | "notBetween";
+      readonly low: string;
+      readonly high: string;
+      /** For `notBetween`: that bound itself passes. */
+      readonly allowsLow?: true;
+      readonly allowsHigh?: true;
+    };
 
 /** Every condition must hold, and there is at least one. */
 export interface Threshold {
   readonly conditions: readonly Condition[];
   readonly unit: "rows" | "percent";
+  /** The value is rounded to so many before it is compared. */
+  readonly decimals?: number;
 }
 
-/** Compares `numerator / denominator` without dividing, so that nothing is rounded. */
+/** As Python rounds a float: by its exact binary value, and a true tie to the even digit. */
+export function roundedTo(decimals: number, value: number): number {
+  return new Big(value.toFixed(60)).round(decimals, Big.roundHalfEven).toNumber();
+}
+
+/** Compares `numerator / denominator` without dividing, so that nothing is rounded unless the threshold says so. */
 export function holds(threshold: Threshold, numerator: Big.BigSource, denominator: number = 1): boolean {
+  const { decimals, ...exact } = threshold;
+  if (decimals !== undefined) return holds(exact, roundedTo(decimals, Number(numerator) / denominator));
   const compare = (limit: string): number => new Big(numerator).cmp(new Big(limit).times(denominator));
   return threshold.conditions.every((condition) => {
     switch (condition.operator) {
@@ -33,7 +49,10 @@ export function holds(threshold: Threshold, numerator: Big.BigSource, denominato
       case "between":
         return compare(condition.low) >= 0 && compare(condition.high) <= 0;
       case "notBetween":
-        return compare(condition.low) < 0 || compare(condition.high) > 0;
+        return (
+          compare(condition.low) < (condition.allowsLow ? 1 : 0) ||
+          compare(condition.high) > (condition.allowsHigh ? -1 : 0)
+        );
     }
   });
 }
@@ -54,7 +73,13 @@ export function describeThreshold({ conditions, unit }: Threshold): string {
   const show = (value: string): string => formatNumber(value) + (unit === "percent" ? "%" : "");
   const operands = (condition: Condition): string =>
     "value" in condition ? show(condition.value) : `${show(condition.low)} and ${show(condition.high)}`;
-  return conditions.map((condition) => `${WORDS[condition.operator]} ${operands(condition)}`).join(" and ");
+  const describe = (condition: Condition): string => {
+    if ("value" in condition || !(condition.allowsLow ?? condition.allowsHigh))
+      return `${WORDS[condition.operator]} ${operands(condition)}`;
+    const { low, high, allowsLow, allowsHigh } = condition;
+    return `${WORDS[allowsLow ? "<=" : "<"]} ${show(low)} or ${WORDS[allowsHigh ? ">=" : ">"]} ${show(high)}`;
+  };
+  return conditions.map(describe).join(" and ");
 }
 
 /** `finding` starts the message: "12 rows". */
@@ -69,10 +94,14 @@ export function limitsOf({ conditions }: Threshold): string[] {
   return conditions.flatMap((each) => ("value" in each ? [each.value] : [each.low, each.high]));
 }
 
-export function allowsNoRows({ conditions }: Threshold): boolean {
-  return conditions.some(
-    (condition) =>
-      (condition.operator === "=" || condition.operator === "<=") && new Big(condition.value).eq(0),
+export function allowsNoRows({ conditions, decimals }: Threshold): boolean {
+  // A few rows of very many are rounded to 0%.
+  return (
+    decimals === undefined &&
+    conditions.some(
+      (condition) =>
+        (condition.operator === "=" || condition.operator === "<=") && new Big(condition.value).eq(0),
+    )
   );
 }
 

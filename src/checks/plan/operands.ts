@@ -1,5 +1,6 @@
+import { TEXT } from "../../warehouses/column-type.ts";
 import type { Expression } from "../../warehouses/dialect.ts";
-import { comparable, type Field, nestedDialect, unsuitable, valueOf } from "./field.ts";
+import { comparable, type Field, textOf, nestedDialect, unsuitable, valueOf } from "./field.ts";
 import { doubleLiteral, isNumeric } from "./numbers.ts";
 import type { Source } from "./source.ts";
 
@@ -15,4 +16,12 @@ export function asNumber(source: Source, field: Field): Expression {
   if (!isNumeric(value.type)) throw unsuitable(source, field, "a number");
   const sql = comparable(source, value);
   return { ...value, sql: value.type.kind === "float" ? `(${sql} * ${doubleLiteral(source, 1)})` : sql };
+}
+
+/** The number of characters in the field's text. */
+export function asLength(source: Source, field: Field): Expression {
+  const value = valueOf(source, field);
+  if (!["text", "uuid", "enum"].includes(value.type.kind)) throw unsuitable(source, field, "text");
+  const sql = source.dialect.length({ sql: textOf(source, value), type: TEXT });
+  return { sql, type: source.dialect.parseType("bigint") };
 }

@@ -5,6 +5,7 @@ import type { PlanContext } from "../rules/rule-type.ts";
 import { probeSegments } from "../segments/probe.ts";
 import { segmentationOf } from "../segments/segmentation.ts";
 import { isClassified } from "../segments/stand-in.ts";
+import { planFiltered } from "./check-filter.ts";
 import { MissingSourceError, PlanError } from "./plan-error.ts";
 import { known, type Probe } from "./probe.ts";
 import type { Source } from "./source.ts";
@@ -30,18 +31,26 @@ interface PlanOptions extends Partial<Pick<PlanContext, "baseline" | "counterpar
 }
 
 /** How to measure a check. Throws a `PlanError` or an `UnsupportedError` where it can't be measured. */
-export function plan(
-  { object, property, rule, sweep, by }: Check,
-  find: SourceFinder,
-  { baseline = {}, counterpart, narrowing }: PlanOptions = {},
-): Probe {
+export function plan(check: Check, find: SourceFinder, options: PlanOptions = {}): Probe {
+  const { object, property, rule, filter } = check;
   if (rule.kind === "unenforced") throw new PlanError(rule.status, rule.reason);
   if (object === null) throw new PlanError("error", "This rule is on no object. Move it to one.");
   const type = ruleTypeOf(rule);
   const found = find(object);
   const missing = "missing" in found && type.onMissingTable?.(found.missing, property);
   if (missing) return known(missing);
-  const source = { ...present(object, found), ...narrowing };
+  const source = { ...present(object, found), ...options.narrowing };
+  const planOn = (rows: Source): Probe => planRule(check, rows, find, options);
+  return filter === undefined ? planOn(source) : planFiltered(source, filter, planOn);
+}
+
+function planRule(
+  { property, rule, sweep, by }: Check,
+  source: Source,
+  find: SourceFinder,
+  { baseline = {}, counterpart }: PlanOptions,
+): Probe {
+  const type = ruleTypeOf(rule);
   const context: PlanContext = {
     source: { ...(sweep ? sweptSource(source) : source), ...(by && { isSegmented: true }) },
     property,

@@ -55,7 +55,8 @@ function casesOf(checks: readonly Check[], source: Source, find: SourceFinder): 
     const { id, rule } = check;
     const when = (condition: string): string => `WHEN ${condition} THEN ${source.dialect.literal(id, TEXT)}`;
     try {
-      const forbidsAll = rule.kind === "type" || ("threshold" in rule && toleratesNone(rule.threshold));
+      const allowsNone = rule.kind === "type" || ("threshold" in rule && toleratesNone(rule.threshold));
+      const forbidsAll = allowsNone && check.filter === undefined;
       const isBad = forbidsAll ? isBadRow(check, source, find) : undefined;
       if (isBad) cases.rows.push(when(allOf([...inFilter(source), isBad])));
       else if (forbidsAll && rule.kind === "duplicateValues") cases.keys.push(when(isRepeat(rule, source)));

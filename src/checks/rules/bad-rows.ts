@@ -1,7 +1,7 @@
 import type { PropertyPath, Scalar } from "../../contract/model.ts";
 import { pathName } from "../../contract/property-path.ts";
 import { countOf, formatNumber, listOf, truncate } from "../../lib/text/format.ts";
-import { allowsNoRows, describeThreshold, holds, type Threshold } from "../evaluate/threshold.ts";
+import { allowsNoRows, describeThreshold, holds, roundedTo, type Threshold } from "../evaluate/threshold.ts";
 import type { RowsCounted } from "../measurement.ts";
 import type { Evaluation } from "../result.ts";
 import type { RuleType } from "./rule-type.ts";
@@ -12,6 +12,8 @@ export interface BadRowsRuleType<R extends { readonly kind: string }> extends Ru
   evaluate(rule: R, counted: RowsCounted): Evaluation;
   /** What is wrong with the rows: "is below 0", "are NULL". */
   describeFault(rule: R, verbs: Verbs): string;
+  /** Where it counts something other than rows: "2 values of id". */
+  describeCount?(rule: R, counted: RowsCounted): string | undefined;
 }
 
 export interface Verbs {
@@ -31,20 +33,25 @@ export function countingBadRows<R extends { readonly kind: string; readonly thre
   return {
     explains: followsFromBadValues,
     ...type,
-    evaluate: (rule, counted) =>
-      evaluateBadRows(
-        rule.threshold,
-        counted,
-        type.describeFault(rule, counted.count === 1 ? SINGULAR : PLURAL),
-      ),
+    evaluate(rule, counted) {
+      const fault = type.describeFault(rule, counted.count === 1 ? SINGULAR : PLURAL);
+      return evaluateBadRows(rule.threshold, counted, fault, type.describeCount?.(rule, counted));
+    },
   };
 }
 
-function evaluateBadRows(threshold: Threshold, { count, total }: RowsCounted, fault: string): Evaluation {
+function evaluateBadRows(
+  threshold: Threshold,
+  { count, total }: RowsCounted,
+  fault: string,
+  counted?: string,
+): Evaluation {
   const inPercent = threshold.unit === "percent";
   // An empty table has no bad rows, which makes it 0%.
   const [numerator, denominator] = inPercent ? [count * 100, Math.max(total ?? 0, count, 1)] : [count, 1];
-  const value = numerator / denominator;
+  const { decimals } = threshold;
+  const value =
+    decimals === undefined ? numerator / denominator : roundedTo(decimals, numerator / denominator);
   const expected = allowsNoRows(threshold) ? "none" : describeThreshold(threshold);
   const rows =
     total === undefined ? countOf(count, "row") : `${formatNumber(count)} of ${countOf(total, "row")}`;
@@ -53,7 +60,7 @@ function evaluateBadRows(threshold: Threshold, { count, total }: RowsCounted, fa
     status: holds(threshold, numerator, denominator) ? "pass" : "fail",
     value,
     expected,
-    message: `${rows}${share} ${fault}; expected ${expected}`,
+    message: `${counted ?? rows}${share} ${fault}; expected ${expected}`,
   };
 }
 

@@ -3,15 +3,15 @@ import { ClauseError, readOr } from "../../contract/problems.ts";
 import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
 import { asBoolean, field, optional } from "../../contract/value.ts";
-import { listOf } from "../../lib/text/format.ts";
+import { countOf, listOf } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
-import { sumCounts } from "../aggregates/counts.ts";
+import { countRows, sumCounts } from "../aggregates/counts.ts";
 import { type Draft, draft, keywordDrafts, type PropertyLocation } from "../derive/draft.ts";
 import { inNameOrder, keyLocation, keyQualifiers, ownProperty, partsOf } from "../derive/keys.ts";
 import type { MetricInput, ParsedMetric } from "../derive/parser.ts";
 import { badRowsThreshold, NO_ROWS } from "../derive/threshold.ts";
 import { keySubject } from "../diagnosis/subject.ts";
-import type { Threshold } from "../evaluate/threshold.ts";
+import { type Threshold, toleratesNone } from "../evaluate/threshold.ts";
 import type { RowsCounted } from "../measurement.ts";
 import { isUnique } from "../plan/constraints.ts";
 import { fieldAt, valueOf } from "../plan/field.ts";
@@ -27,6 +27,8 @@ import { type BadRowsRuleType, countingBadRows, describeKey } from "./bad-rows.t
 export interface DuplicateValuesRule {
   readonly kind: "duplicateValues";
   readonly key: readonly PropertyPath[];
+  /** The keys that occur more than once, as Soda does. By default, the rows beyond each key's first. */
+  readonly counts?: "keys";
   readonly threshold: Threshold;
 }
 
@@ -46,11 +48,24 @@ export const duplicateValuesRule: BadRowsRuleType<DuplicateValuesRule> = countin
       },
     },
     plan: (rule, { source }) => probeDuplicates(source, rule),
-    describeFault: ({ key }, { repeats }) => `${repeats} another row's ${describeKey(key)}`,
-    requirements({ key }, { propertyName }) {
+    describeFault: ({ key, counts }, { is, repeats }) =>
+      counts ? `${is} in more than one row` : `${repeats} another row's ${describeKey(key)}`,
+    describeCount: ({ key, counts }, { count }) =>
+      counts && `${countOf(count, "value")} of ${describeKey(key)}`,
+    requirements({ key, counts, threshold }, { propertyName }) {
       const members = key.map(propertyName).sort();
       const description = members.length > 1 ? `unique in ${listOf(members)}` : "unique";
-      return [{ subject: "duplicates", description, members, isOfObject: true }];
+      if (!counts || toleratesNone(threshold))
+        return [{ subject: "duplicates", description, members, isOfObject: true }];
+      // A longer key may repeat in more ways, so only the same key is compared.
+      return [
+        {
+          subject: "duplicates",
+          description: `${description} (counting keys)`,
+          spelling: members.join(),
+          isOfObject: true,
+        },
+      ];
     },
     fullScanAdvice: (_, hasWindow) =>
       hasWindow ? "Add `keysWithin` to the `window`, to compare keys with fewer rows." : undefined,
@@ -168,9 +183,9 @@ function probeDuplicates(source: Source, rule: DuplicateValuesRule): Probe<RowsC
     isKeyIn(key, repeatedAmong(scope), "repeated_keys");
   return probeBadRows(source, rule.threshold, {
     count: (scope) => ({
-      aggregate: sumCounts("surplus"),
+      aggregate: rule.counts ? countRows() : sumCounts("surplus"),
       from: `(${narrowed(scope)}) AS repeated_keys`,
-      compareWithWhole: newDuplicates(source, fields),
+      compareWithWhole: rule.counts ? undefined : newDuplicates(source, fields),
     }),
     evidence: (scope) => ({
       ...evidenceOf(source, rowsOf(source, [...comparedWith(scope), isRepeated(scope)]), fields),

@@ -12,16 +12,26 @@ import { isListed } from "../plan/predicates/listed.ts";
 import { anyOf, not } from "../plan/sql.ts";
 import { describeValues } from "./bad-rows.ts";
 import { either } from "./domain.ts";
+import { type LengthRule, lengthRule } from "./length.ts";
+import { describeAmong, isAmongSql, isAmongTest, notMatching, type ValueSet } from "./missing-values.ts";
 import { isUnmatched, matching, unmatchedTest } from "./pattern/rule.ts";
-import { canonicalValues, quoteValues } from "./requirement.ts";
+import { type Bound, type RangeRule, rangeRule } from "./range/rule.ts";
+import { canonicalValues, quoteValues, type Requirement } from "./requirement.ts";
 import { rowRule, type RowRuleType } from "./row-rule.ts";
 import { TEXT_TYPES } from "./rule-type.ts";
 
-/** A value must be in the list and match the pattern, whichever of them is given. */
+/** A value must meet each of the conditions that are given. */
 export interface InvalidValuesRule {
   readonly kind: "invalidValues";
   readonly validValues?: readonly Scalar[];
   readonly pattern?: string;
+  /** No value may be among these. */
+  readonly refused?: ValueSet;
+  readonly bounds?: readonly Bound[];
+  /** In characters. */
+  readonly length?: Pick<LengthRule, "min" | "max">;
+  /** These pass, as NULL does. */
+  readonly missing?: ValueSet;
   readonly threshold: Threshold;
 }
 
@@ -36,36 +46,97 @@ export const invalidValuesRule: RowRuleType<InvalidValuesRule> = rowRule<Invalid
     },
   },
   failsOnNull: false,
-  predicate: ({ validValues, pattern }, source, field, value) =>
-    anyOf([
-      ...(validValues ? [not(isListed(source, field, value, validValues))] : []),
-      ...(pattern === undefined ? [] : [isUnmatched(source, field, value, pattern)]),
-    ]),
-  test({ validValues, pattern }, domain) {
+  predicate(rule, source, field, value) {
+    const { validValues, pattern, refused, missing } = rule;
+    const fails = anyOf(
+      [
+        validValues && not(isListed(source, field, value, validValues)),
+        pattern === undefined ? undefined : isUnmatched(source, field, value, pattern),
+        refused && isAmongSql(refused, source, field, value),
+        ...withLimits(rule, (type, limit) => type.predicate?.(limit, source, field, value)),
+      ].filter((condition) => condition !== undefined),
+    );
+    const isMissing = missing && isAmongSql(missing, source, field, value);
+    return isMissing ? `(${not(isMissing)} AND ${fails})` : fails;
+  },
+  test(rule, domain) {
+    const { validValues, pattern, refused, missing } = rule;
     const isValid = validValues && domain.isListed(validValues);
-    const unlisted = isValid ? [(value: unknown) => !isValid(value)] : [];
-    if (pattern === undefined) return either(unlisted);
-    const unmatched = domain.onText?.(unmatchedTest(pattern));
-    return unmatched && either([...unlisted, unmatched]);
+    const tests = [
+      ...(isValid ? [(value: unknown) => !isValid(value)] : []),
+      ...(pattern === undefined ? [] : [domain.onText?.(unmatchedTest(pattern))]),
+      ...(refused ? [isAmongTest(refused, domain)] : []),
+      ...withLimits(rule, (type, limit) => type.test(limit, domain)),
+    ];
+    if (!tests.every((test) => test !== undefined)) return undefined;
+    const fails = either(tests);
+    if (!missing) return fails;
+    const isMissing = isAmongTest(missing, domain);
+    return isMissing && ((value) => !isMissing(value) && fails(value));
   },
-  jsonSchema: ({ validValues, pattern }, writer) => [
-    ...(validValues ? [{ enum: writer.values(validValues) }] : []),
-    ...(pattern === undefined ? [] : [writer.pattern(pattern)]),
-  ],
-  describeFault({ validValues, pattern }, { is, does }) {
-    const unlisted = validValues && `${is} not one of ${describeValues(validValues)}`;
-    const unmatched = pattern !== undefined && `${does} not match ${truncate(pattern, 80)}`;
-    return [unlisted, unmatched].filter(Boolean).join(", or ");
-  },
-  requirements({ validValues, pattern }, context) {
-    const members = validValues && canonicalValues(validValues, context);
+  jsonSchema(rule, writer) {
+    const { validValues, pattern, refused, missing } = rule;
+    if (refused ?? missing) return undefined;
     return [
-      ...(members ? [{ subject: "values", description: `one of ${quoteValues(members)}`, members }] : []),
-      ...(pattern === undefined ? [] : [matching(pattern)]),
+      ...(validValues ? [{ enum: writer.values(validValues) }] : []),
+      ...(pattern === undefined ? [] : [writer.pattern(pattern)]),
+      ...withLimits(rule, (type, limit) => type.jsonSchema?.(limit, writer) ?? []).flat(),
     ];
   },
-  requiredType: ({ pattern }) => (pattern === undefined ? undefined : TEXT_TYPES),
+  describeFault(rule, verbs) {
+    const { validValues, pattern, refused } = rule;
+    return [
+      validValues && `${verbs.is} not one of ${describeValues(validValues)}`,
+      pattern !== undefined && `${verbs.does} not match ${truncate(pattern, 80)}`,
+      refused && `${verbs.is} ${describeAmong(refused).join(" or ")}`,
+      ...withLimits(rule, (type, limit) => type.describeFault(limit, verbs)),
+    ]
+      .filter(Boolean)
+      .join(", or ");
+  },
+  requirements(rule, context) {
+    const { validValues, pattern, refused, missing } = rule;
+    const members = validValues && canonicalValues(validValues, context);
+    const all: Requirement[] = [
+      ...(members ? [{ subject: "values", description: `one of ${quoteValues(members)}`, members }] : []),
+      ...(pattern === undefined ? [] : [matching(pattern)]),
+      ...(refused?.values.length ? [notAmong(canonicalValues(refused.values, context))] : []),
+      ...(refused?.pattern === undefined ? [] : [notMatching(refused.pattern)]),
+      ...withLimits(rule, (type, limit) => type.requirements(limit, context)).flat(),
+    ];
+    if (!missing) return all;
+    return all.map((requirement) => ({
+      ...requirement,
+      description: `${requirement.description}, unless ${describeAmong(missing).join(" or ")}`,
+      spelling: JSON.stringify([requirement.spelling, spellingOf(missing.values), missing.pattern]),
+    }));
+  },
+  requiredType: (rule) =>
+    (rule.pattern ?? rule.refused?.pattern) === undefined
+      ? withLimits(rule, (type, limit) => type.requiredType?.(limit))[0]
+      : TEXT_TYPES,
 });
+
+/** Applies `use` to the bounds and the length, each as a rule of its own kind. */
+function withLimits<T>(
+  { bounds, length, threshold }: InvalidValuesRule,
+  use: <R extends RangeRule | LengthRule>(type: RowRuleType<R>, limit: R) => T,
+): T[] {
+  return [
+    ...(bounds ? [use<RangeRule>(rangeRule, { kind: "range", bounds, threshold })] : []),
+    ...(length
+      ? [use<LengthRule>(lengthRule, { kind: "length", of: "characters", ...length, threshold })]
+      : []),
+  ];
+}
+
+function notAmong(refused: readonly string[]): Requirement {
+  return { subject: "refused values", description: `none of ${quoteValues(refused)}`, refused };
+}
+
+export function isOnlyList({ pattern, refused, bounds, length, missing }: InvalidValuesRule): boolean {
+  return (pattern ?? refused ?? bounds ?? length ?? missing) === undefined;
+}
 
 function enumDrafts(location: PropertyLocation): Draft[] {
   return keywordDrafts(location, "invalidValues", ["enum"], () => ({

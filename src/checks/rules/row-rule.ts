@@ -28,8 +28,8 @@ export interface RowRuleType<R extends { readonly kind: string }> extends BadRow
     | undefined;
   /** The same in JavaScript, for the row validator. Nothing where the rule can't apply to the domain's type. */
   test(rule: R, domain: Domain<unknown>): Test<unknown> | undefined;
-  /** The same as JSON Schema keywords. Without it `export` says that the rule was left out. */
-  jsonSchema?(rule: R, writer: JsonSchemaWriter): JsonSchemaKeywords[];
+  /** The same as JSON Schema keywords. Without any, `export` says that the rule was left out. */
+  jsonSchema?(rule: R, writer: JsonSchemaWriter): JsonSchemaKeywords[] | undefined;
 }
 
 export type JsonSchemaKeywords = Readonly<Record<string, unknown>>;

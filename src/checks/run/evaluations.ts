@@ -86,9 +86,9 @@ export function evaluateError(
   if (error instanceof LockError) return { ...evaluation, cause: error.kind, locked: true };
   const { kind: cause, engineText, message } = error;
   if (engineText === undefined) return { ...evaluation, cause };
-  const hasFilter = contract.objects.some(
-    ({ name, filter }) => name === check.object && filter !== undefined,
-  );
+  const hasFilter =
+    check.filter !== undefined ||
+    contract.objects.some(({ name, filter }) => name === check.object && filter !== undefined);
   const detail = mayShowEngineText(samples, check, hasFilter)
     ? `The database error: ${truncate(engineText, 500)}`
     : "The database error is hidden because it may contain data. `contractd check --samples` shows it.";

@@ -41,7 +41,12 @@ function readNode(node: ParsedNode, depth: number, context: ReadContext): Value 
     ? { kind: "mapping", fields: readFields(node, depth + 1, context), line }
     : isSeq(node)
       ? { kind: "list", items: node.items.map((item) => readNode(item, depth + 1, context)), line }
-      : { kind: kindOf(node), text: node.source, line };
+      : {
+          kind: kindOf(node),
+          text: node.source,
+          line,
+          ...(node.type === "BLOCK_LITERAL" && { isBlock: true }),
+        };
   if (node.anchor) context.anchors.set(node.anchor, value);
   return value;
 }

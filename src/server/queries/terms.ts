@@ -171,8 +171,10 @@ export function termsOf(
   };
 }
 
-function forbidsNull({ rule, severity }: Check): boolean {
-  return rule.kind === "nullValues" && severity === "error" && allowsNoRows(rule.threshold);
+function forbidsNull({ rule, severity, filter }: Check): boolean {
+  return (
+    filter === undefined && rule.kind === "nullValues" && severity === "error" && allowsNoRows(rule.threshold)
+  );
 }
 
 function serviceLevelOf({ name, clauses }: ServiceLevel): ContractTerms["serviceLevels"][number] {

@@ -25,8 +25,11 @@ export function jobFor(contract: Contract, only: string | undefined): ExportJob 
     throw new UserError(`${contract.file} has no object named "${only}".${advice}`);
   }
   const isWanted = (name: string | null): boolean => only === undefined || name === null || name === only;
-  const checks = deriveChecks(contract).checks.filter(({ object }) => isWanted(object));
+  const wanted = deriveChecks(contract).checks.filter(({ object }) => isWanted(object));
+  const checks = wanted.filter(({ filter }) => filter === undefined);
   const omissions = new Omissions();
+  for (const { id } of wanted.filter(({ filter }) => filter !== undefined))
+    omissions.leaveOut(id, "the check has a filter of its own");
   for (const { id } of checks.filter((check) => waiversOf(check, contract).length > 0))
     omissions.leaveOut(`the waiver of ${id}`, "it would not end on time, so the rule is written in full");
   return { contract, objects: contract.objects.filter(({ name }) => isWanted(name)), checks, omissions };

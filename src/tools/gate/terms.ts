@@ -1,5 +1,6 @@
 import type { Check } from "../../checks/check.ts";
 import { deriveChecks } from "../../checks/derive/checks-of.ts";
+import { skipped } from "../../checks/derive/draft.ts";
 import { toleratesNone } from "../../checks/evaluate/threshold.ts";
 import type { DuplicateValuesRule } from "../../checks/rules/duplicate-values.ts";
 import type { ExpressionRule } from "../../checks/rules/expression.ts";
@@ -92,6 +93,16 @@ function chooseObject({ id, objects }: Contract, name: string | undefined): Sche
   throw new UserError(`The contract ${id} ${fault}${advice}`);
 }
 
+/** The gate counts rows, and all of a batch's for each check. A check that needs another count is skipped. */
+function forBatch(check: Check): Check {
+  if (check.filter !== undefined)
+    return { ...check, rule: skipped("This check has a filter of its own, which the gate does not apply") };
+  if (!isKeyCheck(check) || check.rule.counts === undefined) return check;
+  return toleratesNone(check.rule.threshold)
+    ? { ...check, rule: { ...check.rule, counts: undefined } }
+    : { ...check, rule: skipped("This check lets some keys repeat, and the gate counts rows and not keys") };
+}
+
 export function termsOf(contract: Contract, choice: GateChoice): GateTerms {
   const object = chooseObject(contract, choice.object);
   const mode = choice.onViolation ?? object.onViolation ?? "reject";
@@ -99,5 +110,5 @@ export function termsOf(contract: Contract, choice: GateChoice): GateTerms {
   const checks = deriveChecks(contract).checks.filter(
     (check) => (check.object ?? object.name) === object.name,
   );
-  return { contract, object, mode, checks };
+  return { contract, object, mode, checks: checks.map(forBatch) };
 }

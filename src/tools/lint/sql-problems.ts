@@ -23,7 +23,15 @@ function refusal(line: number, read: (syntax: Syntax) => unknown): Problem[] {
   return message === undefined ? [] : [{ level: "error", line, message }];
 }
 
-function queryProblems({ rule, property, line }: Check): Problem[] {
+function queryProblems(check: Check): Problem[] {
+  const { filter, line } = check;
+  return [
+    ...(filter === undefined ? [] : predicateProblems(filter, { line }, "The filter")),
+    ...ruleProblems(check),
+  ];
+}
+
+function ruleProblems({ rule, property, line }: Check): Problem[] {
   if (rule.kind === "expression")
     return refusal(line, (syntax) => enclosable(rule.expression, syntax, "The expression"));
   if (rule.kind !== "sql") return [];

@@ -1,5 +1,5 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont, type TimeDialect } from "../dialect.ts";
+import { type Dialect, type Expression, percentileCont, percentileDisc, type TimeDialect } from "../dialect.ts";
 import { RE2 } from "../pattern/flavors.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { asJson, duckdbNested, isJsonKind } from "./nested.ts";
@@ -89,6 +89,7 @@ export const duckdbDialect: Dialect = {
   },
   isNaN: ({ sql, type }) => (type.kind === "float" ? `isnan(${sql})` : undefined),
   percentile: percentileCont,
+  discretePercentile: percentileDisc,
   // DuckDB adds UHUGEINT as doubles.
   summand: ({ sql, type }) => (type.unsigned && type.bits === 128 ? `CAST(${sql} AS HUGEINT)` : sql),
   epochSeconds: ({ sql }) => `epoch(${sql})`,

@@ -4,6 +4,7 @@ import {
   type Expression,
   type NestedDialect,
   percentileCont,
+  percentileDisc,
   type TimeDialect,
 } from "../dialect.ts";
 import { UnsupportedError } from "../errors.ts";
@@ -132,6 +133,7 @@ export const postgresDialect: Dialect = {
   },
   isNaN: ({ sql, type }) => (type.kind === "integer" || type.name === "money" ? undefined : `${sql} = 'NaN'`),
   percentile: percentileCont,
+  discretePercentile: percentileDisc,
   epochSeconds: ({ sql }) => `date_part('epoch', ${sql})`,
   countWhere: (condition) => `COUNT(*) FILTER (WHERE ${condition})`,
   random: "random()",

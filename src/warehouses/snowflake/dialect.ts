@@ -1,5 +1,5 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont, type TimeDialect } from "../dialect.ts";
+import { type Dialect, type Expression, percentileCont, percentileDisc, type TimeDialect } from "../dialect.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { floatAsText } from "./floats.ts";
 import { nested, variant, withFullOffset } from "./nested.ts";
@@ -93,6 +93,7 @@ export const snowflakeDialect: Dialect = {
   // Here NaN equals itself.
   isNaN: ({ sql, type }) => (type.kind === "float" ? `(${sql} = 'NaN'::FLOAT)` : undefined),
   percentile: percentileCont,
+  discretePercentile: percentileDisc,
   random: "UNIFORM(0::FLOAT, 1::FLOAT, RANDOM())",
   epochSeconds: ({ sql }) => `DATE_PART('epoch_second', ${sql})`,
   // A query has at most 1 MB of text, and lists of more than 16,384 items are reported to be refused.

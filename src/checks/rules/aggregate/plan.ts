@@ -5,18 +5,25 @@ import { countNotNull, countRowsWhere } from "../../aggregates/counts.ts";
 import { extremeNumber } from "../../aggregates/extremes.ts";
 import { isNonFinite, type NonFinite, sum } from "../../aggregates/numbers.ts";
 import { probeAggregates } from "../../aggregates/probe.ts";
-import { exactSum, isNonFiniteSql, percentile, sampleStddev } from "../../aggregates/statistics.ts";
+import {
+  discretePercentile,
+  exactSum,
+  isNonFiniteSql,
+  isSpread,
+  percentile,
+  spread,
+} from "../../aggregates/statistics.ts";
 import type { Expression } from "../../../warehouses/dialect.ts";
 import { formatNumber } from "../../../lib/text/format.ts";
 import type { ColumnStatistic } from "../../measurement.ts";
 import { fieldAt } from "../../plan/field.ts";
-import { asNumber } from "../../plan/operands.ts";
+import { asLength, asNumber } from "../../plan/operands.ts";
 import { PlanError } from "../../plan/plan-error.ts";
 import type { Probe } from "../../plan/probe.ts";
 import { inWindow } from "../../plan/scope.ts";
 import { rowsOf, type Source } from "../../plan/source.ts";
 import { isClassified } from "../../segments/stand-in.ts";
-import type { Statistic } from "./rule.ts";
+import type { AggregateRule, Statistic } from "./rule.ts";
 
 /** A quotient keeps so many decimals that it equals a limit only if the exact one does. */
 const Precise = Big();
@@ -31,8 +38,9 @@ function aggregateOf(
   number: Expression,
   statistic: Statistic,
 ): Aggregate<Big | NonFinite | null> {
-  if (typeof statistic !== "string") return percentile(source, number, statistic.percentile);
-  if (statistic === "stddev") return sampleStddev(source, number);
+  if (typeof statistic !== "string")
+    return (statistic.isDiscrete ? discretePercentile : percentile)(source, number, statistic.percentile);
+  if (isSpread(statistic)) return spread(source, number, statistic);
   if (statistic === "min" || statistic === "max") return extremeNumber(source, statistic, number.sql);
   return number.type.kind === "float" ? sum(number.sql) : exactSum(source, number);
 }
@@ -51,9 +59,9 @@ function rounded(value: Big, { type }: Expression, statistic: Statistic): Big {
 export function probeStatistic(
   source: Source,
   path: PropertyPath,
-  statistic: Statistic,
+  { statistic, of }: AggregateRule,
 ): Probe<ColumnStatistic> {
-  const number = asNumber(source, fieldAt(source, path));
+  const number = (of === "length" ? asLength : asNumber)(source, fieldAt(source, path));
   const aggregate = aggregateOf(source, number, statistic);
   const from = rowsOf(source, inWindow(source));
   const isNonFiniteRow = isNonFiniteSql(source, number);
@@ -66,7 +74,8 @@ export function probeStatistic(
     aggregate: { ...count, exactMerger: aggregate.exactMerger && count.exactMerger },
     from,
   }));
-  const exactUpTo = typeof statistic === "string" ? undefined : source.dialect.exactPercentileLimit;
+  const exactUpTo =
+    typeof statistic === "string" || statistic.isDiscrete ? undefined : source.dialect.exactPercentileLimit;
 
   const probe = probeAggregates([{ aggregate, from }, ...countQueries], ([raw, count = 0, nonFinite = 0]) => {
     const measured = { kind: "statistic", count, nonFinite } as const;

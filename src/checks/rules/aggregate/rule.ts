@@ -4,12 +4,13 @@ import { OPERATOR_KEYS } from "../../../contract/odcs/keys.ts";
 import { isScalar, wrongValue } from "../../../contract/value.ts";
 import { countOf, formatNumber } from "../../../lib/text/format.ts";
 import { didYouMean } from "../../../lib/text/suggest.ts";
+import { isSpread } from "../../aggregates/statistics.ts";
 import { type ImplementationInput, requireProperty } from "../../derive/parser.ts";
 import { statedThreshold } from "../../derive/threshold.ts";
 import { describeThreshold, evaluateThreshold, holds, type Threshold } from "../../evaluate/threshold.ts";
 import type { ColumnStatistic } from "../../measurement.ts";
 import type { Evaluation } from "../../result.ts";
-import { requiredProperty, type RuleType } from "../rule-type.ts";
+import { requiredProperty, type RuleType, TEXT_TYPES } from "../rule-type.ts";
 import { sideOfThreshold, volumeSymptom } from "../symptom.ts";
 import { probeStatistic } from "./plan.ts";
 
@@ -19,15 +20,23 @@ const NAMES = {
   sum: "sum",
   avg: "average",
   stddev: "standard deviation",
+  variance: "variance",
+  populationStddev: "population standard deviation",
+  populationVariance: "population variance",
 } as const;
 
-/** The median is the 50th percentile. */
-export type Statistic = keyof typeof NAMES | { readonly percentile: number };
+/** Those that `aggregate` may name. The others come from SodaCL. */
+const CHOICES = ["min", "max", "sum", "avg", "stddev"] as const;
+
+/** The median is the 50th percentile. A discrete one is one of the values, and any other is interpolated. */
+export type Statistic = keyof typeof NAMES | { readonly percentile: number; readonly isDiscrete?: true };
 
 /** Its threshold is on a statistic of the check's property. */
 export interface AggregateRule {
   readonly kind: "aggregate";
   readonly statistic: Statistic;
+  /** Set where it is of the lengths of the values. */
+  readonly of?: "length";
   readonly threshold: Threshold;
 }
 
@@ -38,10 +47,10 @@ export const aggregateRule: RuleType<AggregateRule, ColumnStatistic> = {
   symptom: ({ statistic, threshold }, { value }) =>
     statistic === "sum" ? volumeSymptom(statistic, sideOfThreshold(threshold, value)) : undefined,
   parsers: { implementation: { options: OPERATOR_KEYS, severity: "error", parse: parseAggregate } },
-  plan: ({ statistic }, context) => probeStatistic(context.source, requiredProperty(context), statistic),
+  plan: (rule, context) => probeStatistic(context.source, requiredProperty(context), rule),
   evaluate: (rule, measured, { showsValues }) => evaluateStatistic(rule, measured, showsValues),
-  requirements: ({ statistic }) => [{ subject: nameOf(statistic), description: `the ${nameOf(statistic)}` }],
-  requiredType: () => ({ types: ["integer", "number"], description: "a number" }),
+  requirements: (rule) => [{ subject: nameOf(rule), description: `the ${nameOf(rule)}` }],
+  requiredType: ({ of }) => (of ? TEXT_TYPES : { types: ["integer", "number"], description: "a number" }),
 };
 
 function parseAggregate(input: ImplementationInput): AggregateRule {
@@ -55,24 +64,27 @@ function parseAggregate(input: ImplementationInput): AggregateRule {
 
 function asStatistic(value: Value): Statistic {
   const written = isScalar(value) ? value.text.trim().toLowerCase() : "";
-  if (Object.hasOwn(NAMES, written)) return written as keyof typeof NAMES;
+  const named = CHOICES.find((name) => name === written);
+  if (named) return named;
   if (written === "median") return { percentile: 50 };
   if (/^p[1-9]\d?$/.test(written)) return { percentile: Number(written.slice(1)) };
-  const choices = [...Object.keys(NAMES), "median"];
+  const choices = [...CHOICES, "median"];
   throw wrongValue(value, "aggregate", `${choices.join(", ")}, or p1 to p99`, didYouMean(written, choices));
 }
 
-function nameOf(statistic: Statistic): string {
-  if (typeof statistic === "string") return NAMES[statistic];
+function nameOf({ statistic, of }: AggregateRule): string {
+  if (typeof statistic === "string") return of ? `${NAMES[statistic]} ${of}` : NAMES[statistic];
+  if (statistic.isDiscrete) return `discrete percentile p${statistic.percentile}`;
   return statistic.percentile === 50 ? "median" : `percentile p${statistic.percentile}`;
 }
 
 function evaluateStatistic(
-  { statistic, threshold }: AggregateRule,
+  rule: AggregateRule,
   { value, count, nonFinite, isApproximate }: ColumnStatistic,
   showsValues: boolean,
 ): Evaluation {
-  const name = nameOf(statistic);
+  const { statistic, threshold } = rule;
+  const name = nameOf(rule);
   const expected = describeThreshold(threshold);
   if (nonFinite > 0) {
     const cause = `${countOf(nonFinite, "value is", "values are")} NaN or infinite`;
@@ -89,11 +101,10 @@ function evaluateStatistic(
     const message = count === 0 ? `No row has a value, so there is no ${name}` : `One value has no ${name}`;
     return { status: "skipped", value, expected, message };
   }
-  const shown = statistic === "avg" || statistic === "stddev" ? shortened(value, threshold) : value;
+  const shown = statistic === "avg" || isSpread(statistic) ? shortened(value, threshold) : value;
   const finding = `The ${name} is ${isApproximate ? "approximately " : ""}${formatNumber(shown)}`;
   const evaluation = { ...evaluateThreshold(threshold, value, finding), approximate: isApproximate };
-  const mayBeRowValue =
-    count === 1 || !(statistic === "sum" || statistic === "avg" || statistic === "stddev");
+  const mayBeRowValue = count === 1 || !(statistic === "sum" || statistic === "avg" || isSpread(statistic));
   if (showsValues || !mayBeRowValue) return evaluation;
   const side = evaluation.status === "pass" ? "within" : "outside";
   const message = `The ${name} is ${side} its limits, and hidden because the property is classified; expected ${expected}`;

@@ -68,6 +68,10 @@ export function isUnmatched(source: Source, field: Field, value: Expression, pat
   return breaksAsText(source, field, value, (text) => not(source.dialect.matches(text, pattern, value.type)));
 }
 
+export function isMatched(source: Source, field: Field, value: Expression, pattern: string): string {
+  return breaksAsText(source, field, value, (text) => source.dialect.matches(text, pattern, value.type));
+}
+
 export function unmatchedTest(pattern: string): Test<string> {
   const matches = matcherOf(pattern);
   return (text) => !matches(text);

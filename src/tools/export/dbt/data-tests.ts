@@ -10,6 +10,7 @@ import { LeftOut, type Omissions } from "../omissions.ts";
 import type { PlannedColumn, PlannedTable } from "../planned-table.ts";
 import { beyondRows } from "../rules.ts";
 import { modelName, withoutJinja } from "./names.ts";
+import { isOnlyList } from "../../../checks/rules/invalid-values.ts";
 
 export interface DataTest {
   readonly test: string;
@@ -49,6 +50,8 @@ function failsIf(threshold: Threshold): string | undefined {
   if (toleratesNone(threshold)) return undefined;
   if (threshold.unit === "percent") throw new LeftOut("a dbt test counts rows, and not their share");
   const condition = onlyCondition(threshold);
+  if ("allowsLow" in condition || "allowsHigh" in condition)
+    throw new LeftOut("a dbt test has one condition");
   const limits = "value" in condition ? condition.value : `${condition.low} and ${condition.high}`;
   return `${OPPOSITES[condition.operator]} ${limits}`;
 }
@@ -79,7 +82,7 @@ function rowTest(context: TestContext, check: Check, path: PropertyPath, rule: R
   // accepted_values counts values rather than rows, and escapes nothing.
   if (
     rule.kind === "invalidValues" &&
-    rule.pattern === undefined &&
+    isOnlyList(rule) &&
     column?.type.kind === "text" &&
     toleratesNone(threshold)
   ) {
@@ -95,8 +98,14 @@ function expressionTest(condition: string, threshold: Threshold): DataTest {
   return { test: "dbt_utils.expression_is_true", arguments: { expression }, failsIf: failsIf(threshold) };
 }
 
-function uniqueTest({ table, destination }: TestContext, { key, threshold }: DuplicateValuesRule): DataTest {
-  if (!toleratesNone(threshold)) throw new LeftOut("dbt counts repeated keys, and not surplus rows");
+function uniqueTest(
+  { table, destination }: TestContext,
+  { key, counts, threshold }: DuplicateValuesRule,
+): DataTest {
+  if (!toleratesNone(threshold))
+    throw new LeftOut(
+      counts ? "the threshold lets some keys repeat" : "dbt counts repeated keys, and not surplus rows",
+    );
   if (table.object.window?.keysWithin !== undefined)
     throw new LeftOut("keysWithin lets an old key be used again");
   const columns = table.keyColumns(key);

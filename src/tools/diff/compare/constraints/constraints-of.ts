@@ -1,6 +1,7 @@
 import { draftsOf } from "../../../../checks/derive/checks-of.ts";
 import type { Draft } from "../../../../checks/derive/draft.ts";
 import { slaDrafts } from "../../../../checks/derive/slas.ts";
+import { normalizeSql } from "../../../../checks/plan/normalize-sql.ts";
 import {
   dependsOnSegments,
   isSla,
@@ -8,7 +9,7 @@ import {
   ruleTypeOf,
   scopeOf,
 } from "../../../../checks/rules/registry.ts";
-import type { CompareContext } from "../../../../checks/rules/requirement.ts";
+import type { CompareContext, Requirement } from "../../../../checks/rules/requirement.ts";
 import type { Contract, Mapping, PropertyPath } from "../../../../contract/model.ts";
 import { leafOf } from "../../../../contract/property-path.ts";
 import type { Pair } from "../align.ts";
@@ -36,6 +37,16 @@ function sourcedDrafts(contract: Contract): { draft: Draft; sla?: Mapping }[] {
       slaDrafts({ ...contract, serviceLevels: [level] }).map((draft) => ({ draft, sla: level.clauses })),
     ),
   ];
+}
+
+/** What holds for some rows says nothing of others, so it is compared only with what has the same filter. */
+function filtered(requirement: Requirement, filter: string | undefined): Requirement {
+  if (filter === undefined) return requirement;
+  return {
+    ...requirement,
+    description: `${requirement.description} where ${filter.replace(/\s+/g, " ")}`,
+    spelling: JSON.stringify([requirement.spelling, normalizeSql(filter)]),
+  };
 }
 
 function sideOf(
@@ -69,7 +80,10 @@ function sideOf(
       hasSharedColumn: columnsOf(draft).every((column) => names.isShared(column)),
     };
     const requirements = clause ? [clause.requirement] : ruleTypeOf(rule).requirements(rule, context);
-    return requirements.map((requirement): Constraint => ({ ...shared, requirement }));
+    return requirements.map((requirement): Constraint => ({
+      ...shared,
+      requirement: filtered(requirement, draft.filter),
+    }));
   });
 }
 

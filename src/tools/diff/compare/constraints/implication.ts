@@ -37,9 +37,12 @@ function samplesOf(
     .concat("0", "100")
     .sort(compareDecimals)
     .map((limit) => new Big(limit));
+  const isRounded = thresholds.some(({ decimals }) => decimals !== undefined);
   const samples = limits.flatMap((limit, index) => [
     ...[-1, 0, 1].map((step) => limit.round().plus(step)),
     limit,
+    // Rounding gives these the result of the limit itself.
+    ...(isRounded ? [limit.minus("1e-9"), limit.plus("1e-9")] : []),
     limit.plus(limits[index + 1] ?? limit).times(0.5),
   ]);
   if (quantity === "number") return samples;

@@ -1,4 +1,4 @@
-import { contentOf } from "../../../../checks/derive/custom.ts";
+import { contentOf } from "../../../../checks/derive/values.ts";
 import { compareText, type Draft } from "../../../../checks/derive/draft.ts";
 import type { Requirement } from "../../../../checks/rules/requirement.ts";
 import { parseDecimal } from "../../../../contract/decimal.ts";
