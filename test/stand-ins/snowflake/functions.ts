@@ -22,13 +22,11 @@ const ELEMENTS = {
   "TZH:TZM": "Z",
 };
 
-/** The format is translated rather than the text, since DuckDB binds each mention of a macro's argument anew. */
 function formatted(timestamp: string): string {
-  const translated = Object.entries(ELEMENTS).reduce(
-    (text, [element, code]) => `replace(${text}, '${element}', '${code}')`,
+  return Object.entries(ELEMENTS).reduce(
+    (text, [element, code]) => `replace(${text}, '${element}', strftime(${timestamp}, '${code}'))`,
     `replace(format, '"', '')`,
   );
-  return `strftime(${timestamp}, ${translated})`;
 }
 
 /** AUTO reads digits as seconds and slashes as month/day/year, and takes a space before an offset. After a T it takes only +HH:MM. */
