@@ -108,7 +108,10 @@ export const invalidValuesRule: RowRuleType<InvalidValuesRule> = rowRule<Invalid
     return all.map((requirement) => ({
       ...requirement,
       description: `${requirement.description}, unless ${describeAmong(missing).join(" or ")}`,
-      spelling: JSON.stringify([requirement.spelling, spellingOf(missing.values), missing.pattern]),
+      exemptions: [
+        ...canonicalValues(missing.values, context),
+        ...(missing.pattern ? [missing.pattern] : []),
+      ],
     }));
   },
   requiredType: (rule) =>

@@ -12,6 +12,8 @@ export interface Requirement {
   readonly spelling?: string;
   /** Set where another `spelling` needs a review: what to call it, as in "The pattern". */
   readonly unordered?: string;
+  /** What lets a row off, in one spelling each: a check's own filter, or the values that count as missing. */
+  readonly exemptions?: readonly string[];
   /** The fewer, the stricter: the allowed values, or the columns of a key. */
   readonly members?: readonly string[];
   /** The more, the stricter: the values that count as missing. */

@@ -1,5 +1,11 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont, percentileDisc, type TimeDialect } from "../dialect.ts";
+import {
+  type Dialect,
+  type Expression,
+  percentileCont,
+  percentileDisc,
+  type TimeDialect,
+} from "../dialect.ts";
 import { RE2 } from "../pattern/flavors.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { asJson, duckdbNested, isJsonKind } from "./nested.ts";

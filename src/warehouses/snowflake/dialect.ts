@@ -1,5 +1,11 @@
 import type { ColumnType } from "../column-type.ts";
-import { type Dialect, type Expression, percentileCont, percentileDisc, type TimeDialect } from "../dialect.ts";
+import {
+  type Dialect,
+  type Expression,
+  percentileCont,
+  percentileDisc,
+  type TimeDialect,
+} from "../dialect.ts";
 import { translateRegex } from "../pattern/translate.ts";
 import { floatAsText } from "./floats.ts";
 import { nested, variant, withFullOffset } from "./nested.ts";

@@ -112,7 +112,7 @@ test.each(["nullValues", "duplicateValues"])("%s on an object needs a property",
 test.each([
   ["type: text, description: Confirmed by phone.", "text", "error", /words only/],
   ["description: Confirmed by phone.", "text", "error", /words only/],
-  ["type: custom, engine: soda, implementation: x", "custom", "error", /soda/],
+  ["type: custom, engine: dbt, implementation: x", "custom", "error", /dbt/],
   ["rule: standardDeviation, mustBe: 1", "standardDeviation", "error", /unknown/],
 ])("%s is skipped with its reason", (rule, metric, severity, reason) => {
   expect(onProperty(rule)).toMatchObject([

@@ -178,6 +178,23 @@ test.each([
     { "invalid_count(a) = 0": { ...VALID, "missing values": ["-"] } },
     "t.a breaking",
   ],
+  [
+    { "invalid_count(a) = 0": VALID },
+    { "invalid_count(a) = 0": { ...VALID, filter: "b > 1" } },
+    "t.a breaking",
+  ],
+  [
+    { "invalid_count(a) = 0": { ...VALID, filter: "b > 1" } },
+    { "invalid_count(a) = 0": VALID },
+    "t.a compatible",
+  ],
+  [{ "missing_percent(a) < 5": { filter: "b > 1" } }, "missing_percent(a) < 5", "t.a breaking"],
+  [{ "row_count > 5": { filter: "b > 1" } }, { "row_count > 5": { filter: "b > 2" } }, "t breaking"],
+  [
+    { "invalid_count(a) = 0": { "valid regex": "x" } },
+    { "invalid_count(a) = 0": { "valid regex": "x", filter: "b > 1" } },
+    "t.a breaking",
+  ],
   ["duplicate_count(a) = 0", "duplicate_count(a) < 5", "t.a breaking"],
   ["change for row_count < 5", "change for row_count < 6", "t review"],
 ])("diff from %j to %j", (before, after, levels) => {
@@ -204,7 +221,7 @@ test("the gate and the validator apply row checks, and the gate and export say w
     message: expect.stringContaining("filter"),
   });
   const validator = createValidator(load(odcs(text)));
-  expect(rows.slice(0, 4).map(([a, b]) => validator.check({ a, b }).accepted)).toEqual([
+  expect(rows.slice(0, 4).map(([a, b]) => validator.validate({ a, b }).accepted)).toEqual([
     true,
     true,
     false,

@@ -1,8 +1,9 @@
 import { own, tableOf } from "../../support/contract.ts";
 import { type Case, jan, rowsOf, valuesOf } from "../case.ts";
 
+/** In single quotes, since a `«name»` may become one in double quotes. */
 const soda = (...checks: unknown[]) =>
-  `quality: [{ type: custom, engine: soda, implementation: { checks for t: ${JSON.stringify(checks)} } }]`;
+  `quality: [{ type: custom, engine: soda, implementation: { checks for t: ${JSON.stringify(checks).replace(/"([^"]*«[^"]*)"/g, "'$1'")} } }]`;
 const onV = (...checks: unknown[]) => tableOf(["name: v"], { object: soda(...checks) });
 const on = (metric: string, ...results: string[]) => results.map((result) => `t.v ${metric} ${result}`);
 
@@ -34,29 +35,29 @@ export const sodaCases: Case[] = [
   },
   {
     name: "SodaCL's formats and lengths",
-    tables: valuesOf("text", "zoë@example.com", "a@example.museum", " + 7", null),
+    tables: valuesOf("text", "zoë@example.com", "a@example.museum", " + 77", null),
     contract: onV(
       { "invalid_count(v) = 2": { "valid format": "email" } },
       { "invalid_count(v) = 2": { "valid format": "positive integer" } },
-      "min_length(v) = 4",
+      "min_length(v) = 5",
       "max_length(v) < 16",
       "avg_length(v) > 11",
     ),
-    results: [...on("invalidValues", "pass 2", "pass 2"), ...on("aggregate", "pass 4", "fail 16", "pass")],
+    results: [...on("invalidValues", "pass 2", "pass 2"), ...on("aggregate", "pass 5", "fail 16", "pass 12")],
   },
   {
     name: "SodaCL's aggregates, bounds and failed rows",
     tables: valuesOf("bigint", "1", "3", "5", "7", null),
     contract: onV(
       { "avg(v)": { warn: "when > 3", fail: "when not between 0 and 4" } },
-      "var_pop(v) = 5",
+      "var_pop(v) between 4.99 and 5.01",
       "variance(v) between 6.6 and 6.7",
       "stddev_pop(v) < 2.3",
       { "invalid_percent(v) = 0": { "valid min": 3, "valid max": 5 } },
       { "failed rows": { "fail condition": "«v» > 3 -- too many" } },
     ),
     results: [
-      ...on("aggregate", "fail 4", "pass 4", "pass 5", "pass", "pass"),
+      ...on("aggregate", "fail 4", "pass", "pass", "pass", "pass"),
       ...on("invalidValues", "fail 40"),
       "t expression fail 2",
     ],

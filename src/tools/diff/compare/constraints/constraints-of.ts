@@ -39,13 +39,12 @@ function sourcedDrafts(contract: Contract): { draft: Draft; sla?: Mapping }[] {
   ];
 }
 
-/** What holds for some rows says nothing of others, so it is compared only with what has the same filter. */
 function filtered(requirement: Requirement, filter: string | undefined): Requirement {
   if (filter === undefined) return requirement;
   return {
     ...requirement,
     description: `${requirement.description} where ${filter.replace(/\s+/g, " ")}`,
-    spelling: JSON.stringify([requirement.spelling, normalizeSql(filter)]),
+    exemptions: [...(requirement.exemptions ?? []), `where ${normalizeSql(filter)}`],
   };
 }
 

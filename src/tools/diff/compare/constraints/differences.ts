@@ -76,8 +76,13 @@ function changeFindings(pair: Pair<Constraint>, sides: Pair<readonly Constraint[
     : unordered
       ? [["review", textChange(unordered, descriptions)]]
       : valueFindings(pair);
+  const hasSameRows = String(before.requirement.exemptions) === String(after.requirement.exemptions);
   const rest = {
-    before: { ...before, path: after.path, requirement: isMoved ? before.requirement : after.requirement },
+    before: {
+      ...before,
+      path: after.path,
+      requirement: isMoved || !hasSameRows ? before.requirement : after.requirement,
+    },
     after,
   };
   return [

@@ -16,6 +16,7 @@ function covers(strict: Requirement, loose: Requirement): boolean {
   return (
     strict.spelling === loose.spelling &&
     order >= 0 &&
+    isSubset(strict.exemptions, loose.exemptions) &&
     isSubset(strict.members, loose.members) &&
     isSubset(loose.refused, strict.refused) &&
     new Big(strict.step ?? 1).mod(loose.step ?? 1).eq(0)
@@ -84,6 +85,13 @@ function carriesOver(constraint: Constraint, by: readonly string[]): boolean {
   return isUpperLimit && (threshold.unit === "percent" ? isFiner : isCoarser);
 }
 
+/** A count, a share or an age of more rows says nothing of fewer. That none of them is bad does. */
+function holdsOfFewerRows(constraint: Constraint, { exemptions }: Requirement): boolean {
+  const { requirement, threshold, quantity } = constraint;
+  if (isSubset(exemptions, requirement.exemptions)) return true;
+  return threshold !== undefined && quantity === "badRows" && allowsOnlyZero(constraint);
+}
+
 /** Whether data that passes all of `given` must pass `wanted`. They must have one subject. */
 export function implies(given: readonly Constraint[], wanted: Constraint): boolean {
   const { threshold, requirement, quantity } = wanted;
@@ -97,6 +105,7 @@ export function implies(given: readonly Constraint[], wanted: Constraint): boole
       (isAnywhere || one.path === wanted.path) &&
       (one.severity === "error" || wanted.severity === "warning") &&
       bearsOn(one.requirement, requirement) &&
+      holdsOfFewerRows(one, requirement) &&
       carriesOver(one, wanted.by),
   );
   if (!threshold) return relevant.length > 0;
