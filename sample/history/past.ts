@@ -2,7 +2,7 @@ import type { Knex } from "knex";
 import type { Monitored } from "../../src/server/contract-sync/monitored.ts";
 import type { IncidentEvent } from "../../src/alerting/incidents/change.ts";
 import { decide } from "../../src/alerting/incidents/decide.ts";
-import { type Incident, isFinished } from "../../src/alerting/incidents/incident.ts";
+import { type Incident, isFinished, isSameTopic } from "../../src/alerting/incidents/incident.ts";
 import { NO_RECHECKS, type RecheckState } from "../../src/alerting/incidents/recheck-state.ts";
 import { shortId } from "../../src/lib/ids.ts";
 import { updateSlo, type SloUpdate, unrecordedDays } from "../../src/alerting/slo/state.ts";
@@ -10,8 +10,10 @@ import type { TargetKey } from "../../src/store/catalog/keys.ts";
 import { bindingsOf, lockTarget, IS_TARGET } from "../../src/store/catalog/targets.ts";
 import { recordRun, type RunRecord } from "../../src/store/history/record-run.ts";
 import { insertEvents, insertIncident } from "../../src/store/incidents/incidents.ts";
+import { lockState } from "../../src/store/incidents/state.ts";
 import { saveSloUpdate } from "../../src/store/slo/record-slo.ts";
 import { selectRows } from "../../src/store/sql.ts";
+import { backdate } from "./backdate.ts";
 
 const NO_CHANNELS = { operators: [] };
 const NO_DEADLINES = { deadlinesDue: 0, deadlinesMet: 0, deadlinesLate: 0 };
@@ -61,7 +63,6 @@ export class Past {
     }
   }
 
-  /** What is still broken at `end` has its incident in the store already. */
   async save(trx: Knex.Transaction, target: TargetKey, end: Date): Promise<void> {
     const state = (await lockTarget(trx, target))?.sloState;
     const last = this.#runs.at(-1)?.entry.state;
@@ -76,11 +77,21 @@ export class Past {
       await saveUpdate(entry);
     }
     await saveUpdate({ state, days: unrecordedDays(last, end.getTime()) });
-    for (const incident of [...this.#incidents.values()].filter(({ resolved }) => resolved)) {
-      await insertIncident(trx, incident);
-      for (const { id, events, at } of this.#events) {
-        if (id === incident.id) await insertEvents(trx, id, events, at);
+    await this.#saveIncidents(trx, target, end);
+  }
+
+  /** What is still broken at `end` has its incident in the store already. */
+  async #saveIncidents(trx: Knex.Transaction, target: TargetKey, end: Date): Promise<void> {
+    const { incidents: stored } = await lockState(trx, target, end);
+    for (const incident of this.#incidents.values()) {
+      const timeline = this.#events.filter(({ id }) => id === incident.id);
+      if (incident.resolved) {
+        await insertIncident(trx, incident);
+        for (const { events, at } of timeline) await insertEvents(trx, incident.id, events, at);
+        continue;
       }
+      const live = stored.find((each) => !each.resolved && isSameTopic(each, incident));
+      if (live) await backdate(trx, this.#monitored.contract, live, { incident, timeline });
     }
   }
 }

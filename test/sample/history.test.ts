@@ -60,6 +60,19 @@ test("the shop is backfilled once, which sends no alerts and leaves the present 
     ["daily-revenue", 3 * 3_600_000],
   ]);
 
+  // Each check's incident begins with the failures that its history ends on.
+  const { rows: starts } = await db.raw(`
+    SELECT check_id, failing_since, opened_at, (
+      SELECT min(checked_at) FROM check_results r WHERE (r.contract_id, r.check_id) = (c.contract_id, c.check_id)
+        AND checked_at > ALL (SELECT checked_at FROM check_results
+          WHERE (contract_id, check_id, status) = (c.contract_id, c.check_id, 'pass')) AND status = 'fail') AS first,
+      (SELECT min(happened_at) FROM incident_events WHERE incident_id = c.incident_id AND kind = 'opened') AS first_event
+    FROM incident_checks c JOIN incidents USING (incident_id, contract_id) WHERE ended_at IS NULL`);
+  expect(starts.map((each) => each.failing_since)).toEqual(starts.map(({ first }) => first));
+  expect(starts.map((each) => each.opened_at)).toEqual(starts.map((each) => each.first_event));
+  const revenue = starts.find(({ check_id }) => check_id === "daily_revenue.loaded_at.deadline");
+  expect(Date.now() - revenue.opened_at).toBeGreaterThan(12 * 3_600_000);
+
   const { contracts } = await readOverview(db, { limit: 10, offset: 0 }, new Date());
   // The two reports get no history.
   const weekAgo = contracts.map(({ days }) => days.at(-8)).filter((day) => day.compliantPercent !== null);
