@@ -289,7 +289,8 @@ const database = newDatabase().then(async (created) => {
   await created.query(`CREATE SCHEMA marts;
     CREATE TABLE orders (id int, status text);
     CREATE TABLE marts.sales (id int PRIMARY KEY, status text, amount numeric(9,2));
-    INSERT INTO marts.sales SELECT n, 'new', n % 7 FROM generate_series(1, 50) n`);
+    INSERT INTO marts.sales SELECT n, 'new', n % 7 FROM generate_series(1, 50) n;
+    CREATE TABLE marts.refunds AS SELECT * FROM marts.sales`);
   return created;
 });
 
@@ -319,4 +320,33 @@ test("with a warehouse, a contract has the table's columns and keys, and dbt's t
     expect((await imported({ dbt, update: saved(text), ...where })).contracts).toMatchObject([
       { status: "unchanged" },
     ]);
+});
+
+test("a profile of several schemas counts its tables as one, and its proposals outlive an update", async () => {
+  const { url } = await database;
+  const inMarts = (name: string) => model(name, { schema: "marts", columns: documented });
+  const dbt = manifestOf([orders(), inMarts("sales"), inMarts("refunds")]);
+  const progress: string[] = [];
+  const onProgress = (done: number, total: number) => void progress.push(`${done}/${total}`);
+  const options = { dbt, url, names: [], now: NOON };
+  const { contracts, defaults } = await importContracts({
+    ...options,
+    profile: true,
+    split: true,
+    onProgress,
+  });
+  expect(progress).toEqual(["1/3", "2/3", "3/3"]);
+  expect(parse(defaults!).servers).toMatchObject([{ schema: "marts" }]);
+  expect(contracts.map(({ text }) => parse(text).servers?.[0].schema)).toEqual([
+    "public",
+    undefined,
+    undefined,
+  ]);
+  expect(contracts[1]!.text).toContain("metric: rowCount");
+  const files = Object.fromEntries(contracts.map(({ contract, text }) => [`${contract}.yaml`, text]));
+  const updated = await importContracts({
+    ...options,
+    update: tempDir({ ...files, "_defaults.yaml": defaults! }),
+  });
+  expect(updated.contracts.map(({ status }) => status)).toEqual(["unchanged", "unchanged", "unchanged"]);
 });

@@ -134,7 +134,8 @@ async function withTable(
   const tables = await draftTables(opened, [found], note);
   const live = await draftContract(opened, tables);
   await validateDraft(live, opened, now, note);
-  const combined = tables.map((one) => combineTable(table, one.draft, opened, note));
+  // A copy, since a profile adds to it, and what the model has is recorded as dbt's.
+  const combined = tables.map((one) => combineTable(structuredClone(table), one.draft, opened, note));
   return { ...draft, server: live.server, tables: [...combined, ...draft.tables.slice(1)] };
 }
 
