@@ -128,7 +128,10 @@ export interface NotifierContext {
   readonly screen: NodeJS.WriteStream;
 }
 
-export type Action = { readonly kind: "acknowledge" } | { readonly kind: "snooze"; readonly seconds: number };
+export type Action =
+  | { readonly kind: "acknowledge" }
+  | { readonly kind: "expect" }
+  | { readonly kind: "snooze"; readonly seconds: number };
 
 export interface ActionRequest {
   readonly action: Action;

@@ -35,6 +35,8 @@ export interface Message {
   readonly mentions: readonly string[];
   /** Whether to offer acknowledging and snoozing the notification's incident. */
   readonly actionable: boolean;
+  /** Whether to offer marking its anomalies as expected, too. */
+  readonly hasAnomalies?: true;
   /** Where the status page says more. It is added on delivery, from `http.publicUrl`. */
   readonly link?: { readonly label: string; readonly url: string };
 }

@@ -1,5 +1,6 @@
 import type { FailureKind } from "../warehouses/errors.ts";
 import type { PartFingerprint } from "../warehouses/parts.ts";
+import type { Anomaly } from "./anomaly/model/marks.ts";
 import type { Severity } from "./check.ts";
 import type { ColumnList } from "./columns/changes.ts";
 import type { Diagnosis } from "./diagnosis/diagnosis.ts";
@@ -33,6 +34,10 @@ export interface CheckState {
   readonly wasUnusual?: true;
   /** A digest of the segments in which it did. */
   readonly unusualSegments?: string;
+  /** What it found, in case someone marks that as expected. */
+  readonly anomaly?: Anomaly;
+  /** By segment, the id of the latest mark after which the value has been back at its old level. */
+  readonly endedMarks?: Readonly<Record<string, number>>;
   readonly knownSegments?: KnownSegments;
   readonly reusable?: CachedResult;
   /** Of a table's own `exists` check. */

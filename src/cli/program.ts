@@ -2,6 +2,7 @@ import { registerAck } from "./commands/ack.ts";
 import { registerCheck } from "./commands/check.ts";
 import { registerDiff } from "./commands/diff.ts";
 import { registerDoctor } from "./commands/doctor.ts";
+import { registerExpect } from "./commands/expect.ts";
 import { registerExplain } from "./commands/explain.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerGate } from "./commands/gate.ts";
@@ -35,6 +36,7 @@ export const COMMANDS: readonly Registration[] = [
   registerHistory,
   registerIncidents,
   registerAck,
+  registerExpect,
   registerSilence,
   registerReport,
 ];

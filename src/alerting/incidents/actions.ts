@@ -7,7 +7,7 @@ import { earliestRechecks } from "./rechecks.ts";
 import { endingOf } from "./incident-check.ts";
 import { publish, type Update } from "../notifications/publish.ts";
 import { type Silence, withSilences } from "./silence.ts";
-import { notify, notifyOfEnds } from "../notifications/subscribers.ts";
+import { isOverFor, knowsCheck, notify, notifyOfEnds } from "../notifications/subscribers.ts";
 import type { Instant } from "../../lib/time/units.ts";
 import type { RecheckState } from "./recheck-state.ts";
 
@@ -29,6 +29,33 @@ export function acknowledged(incident: Incident, by: string, now: Instant, note?
     )
     .map((to): PendingNotification => ({ to, reason: "acknowledged" }));
   return publish(notify(change, pending), now);
+}
+
+/**
+ * Ends these checks as expected. Each subscriber who knew of one hears of it once: as the resolution where nothing else
+ * fails for it, and otherwise in a reply. A pager gets no such reply, which would ring again.
+ */
+export function markedAsExpected(
+  incident: Incident,
+  checks: readonly string[],
+  by: string,
+  now: Instant,
+  note?: string,
+): Update {
+  const reason = `marked as expected by ${by}${note === undefined ? "" : `: ${note}`}`;
+  const marked = incident.problems.filter(({ check }) => checks.includes(check));
+  const problems = incident.problems.filter((problem) => !marked.includes(problem));
+  const endings = marked.map((problem) => ({ ...endingOf(problem, "expected", now), reason }));
+  const event = { kind: "expected", by, detail: note } as const;
+  const change = withEndings(amend(unchanged(incident), { problems }, event), endings);
+  const announced = marked.filter(({ owner }) => owner).map(({ check }) => check);
+  const replies = incident.listeners.flatMap((to): PendingNotification[] => {
+    const known = announced.filter((check) => knowsCheck(to, check));
+    const isPerson = channelOf(to.recipient).traits.reaches !== "programs";
+    const getsReply = isPerson && known.length > 0 && !isOverFor(to, change.incident);
+    return getsReply ? [{ to, reason: "expected", checks: known }] : [];
+  });
+  return publish(notifyOfEnds(notify(change, replies)), now);
 }
 
 /** Updates the incident after one of these silences was created or lifted. */

@@ -8,6 +8,7 @@ export interface IncidentEvent {
     | "left"
     | "acknowledged"
     | "unacknowledged"
+    | "expected"
     | "silenced"
     | "unsilenced"
     | "resolved";
@@ -23,13 +24,14 @@ export type Reason =
   | "silenceEnded"
   | "escalated"
   | "acknowledged"
+  | "expected"
   | "resolved";
 
 /** A notification whose message is not written yet, because it depends on the incident's final state. */
 export interface PendingNotification {
   readonly to: Subscriber;
   readonly reason: Reason;
-  /** For `joined`: the checks that are new to the recipient. */
+  /** For `joined`: the checks that are new to the recipient. For `expected`: those that were marked. */
   readonly checks?: readonly string[];
   /** A description of each segment that has begun to fail, in checks that were failing already. */
   readonly segments?: readonly string[];

@@ -168,6 +168,7 @@ function latestFailure(
     metric: check.metric,
     property: result.property ?? undefined,
     symptom: symptomOf(check, result),
+    ...(result.status === "fail" && ruleTypeOf(check.rule).usesBaseline && { isAnomaly: true }),
     evidence: evidenceOf(check, result, earlier?.evidence),
     consumers: affectedConsumers(contract, check).map(({ name }) => name),
     readers: nonEmpty(otherReadersOf(contract, check, context.readers ?? [])),

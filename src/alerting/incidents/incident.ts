@@ -99,6 +99,8 @@ export interface IncidentCheck {
   readonly metric: string;
   readonly property?: string;
   readonly symptom?: Symptom;
+  /** An anomaly or drift rule found it, so it can be marked as expected. */
+  readonly isAnomaly?: true;
   /** Set while a root explains it. The root's alerts then stand in for its own. */
   readonly cause?: Cause;
   /** When a root first explained it. */
@@ -173,6 +175,8 @@ export type Resolution =
   | "agedOut"
   /** The check still fails, within a waiver. */
   | "waived"
+  /** Someone marked the anomaly as expected. */
+  | "expected"
   /** The check was deleted from the contract, or changed so that it passes. */
   | "removed"
   /** The check still fails, on another topic. */
@@ -191,7 +195,7 @@ export interface CheckEnding {
   readonly agedOut?: Interval;
   /** The summary of its diagnosis. */
   readonly diagnosis?: string;
-  /** Why it was closed, or how it was removed or waived. */
+  /** Why it was closed, or how it was removed, waived or marked. */
   readonly reason?: string;
   /** The failure ended before it was confirmed, so no message names it. */
   readonly unconfirmed?: true;
@@ -220,8 +224,19 @@ export function isSameTopic(a: Topic, b: Topic): boolean {
   return a.kind === b.kind && a.object === b.object && a.severity === b.severity;
 }
 
+/** Whether nothing is left wrong with the data. */
+export function isGoodEnding(how: Resolution): boolean {
+  return how === "repaired" || how === "expected";
+}
+
 export function isWaiting({ waitingUntil }: IncidentCheck): boolean {
   return waitingUntil !== undefined;
+}
+
+/** The failures that can be marked as expected. One that no alert has shown yet is left out, unless all are such. */
+export function markableChecks({ problems }: Incident): IncidentCheck[] {
+  const shown = problems.every(isWaiting) ? problems : problems.filter((problem) => !isWaiting(problem));
+  return shown.filter(({ isAnomaly }) => isAnomaly);
 }
 
 /** Whether the check sends no alert for now, though it fails and may not be silenced. */

@@ -2,6 +2,7 @@ import { amend, type IncidentChange, type IncidentEvent, unchanged } from "./cha
 import {
   type CheckEnding,
   type Incident,
+  isGoodEnding,
   isHeld,
   isSameTopic,
   isWaiting,
@@ -116,9 +117,10 @@ export function withEndings(change: IncidentChange, leaving: readonly CheckEndin
   if (!last) return change;
   // Bad rows that aged out or were waived are still in the table, even if the other checks were repaired.
   const unrepaired = confirmed.find((ending) => ending.how === "agedOut" || ending.how === "waived");
-  const { how } = last.how === "repaired" ? (unrepaired ?? last) : last;
+  const { how } = isGoodEnding(last.how) ? (unrepaired ?? last) : last;
   const at = Math.max(openedAt, ...endings.map((ending) => ending.at));
-  return amend(change, { endings, resolved: { at, how } }, { kind: "resolved", detail: last.reason ?? how });
+  const detail = isGoodEnding(last.how) ? how : (last.reason ?? how);
+  return amend(change, { endings, resolved: { at, how } }, { kind: "resolved", detail });
 }
 
 function contractSummary({ contract, now }: IncidentContext): Incident["contract"] {

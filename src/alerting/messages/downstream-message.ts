@@ -1,9 +1,9 @@
 import type { Fact, Finding, Message } from "../../channels/notification.ts";
 import { channelOf } from "../../channels/registry.ts";
 import { listOf } from "../../lib/text/format.ts";
-import type { AffectedCheck, Incident, Subscriber } from "../incidents/incident.ts";
+import { type AffectedCheck, type Incident, isGoodEnding, type Subscriber } from "../incidents/incident.ts";
 import { followedBy, isOwner } from "../notifications/subscribers.ts";
-import { explainEnding, headlineOf } from "./end-message.ts";
+import { explainEnding, headlineOf, worstEnding } from "./end-message.ts";
 import { factsOf, lengthOf, subjectOf, tablesOf, timeOf } from "./phrases.ts";
 
 function affectedFinding({ subject, title, text }: AffectedCheck): Finding {
@@ -57,7 +57,7 @@ function ownerOf({ contract, listeners }: Incident): string {
 /** The end of all that the subscriber follows downstream of a root. */
 export function downstreamEndMessage(root: Incident, subscriber: Subscriber): Message {
   const followed = followedBy(subscriber, root);
-  const how = followed.findLast(({ ended }) => ended?.how !== "repaired")?.ended?.how ?? "repaired";
+  const how = worstEnding(followed.flatMap(({ ended }) => ended ?? []));
   const beganAt = Math.min(...followed.map(({ since }) => since));
   const endedAt = Math.max(...followed.map(({ ended }) => ended?.at ?? beganAt));
   // No page was triggered for an owner, so there is none to resolve.
@@ -67,7 +67,7 @@ export function downstreamEndMessage(root: Incident, subscriber: Subscriber): Me
     channelOf(subscriber.recipient).traits.reaches === "programs";
   return {
     state: isQuiet ? "info" : "resolved",
-    ...(how !== "repaired" && { unrepaired: how === "agedOut" ? how : "closed" }),
+    ...(!isGoodEnding(how) && { unrepaired: how === "agedOut" ? how : "closed" }),
     severity: severityOf(followed),
     title: `${headlineOf(how, "violation")}: ${tablesOf(followed, 3)}`,
     summary: `It ended after ${lengthOf(endedAt - beganAt)}. The cause was upstream, in ${subjectOf(root)}.`,

@@ -1,6 +1,14 @@
 import type { Message } from "../../channels/notification.ts";
-import type { CheckEnding, Incident, IncidentKind, Subscriber, Resolution } from "../incidents/incident.ts";
 import {
+  type CheckEnding,
+  type Incident,
+  type IncidentKind,
+  isGoodEnding,
+  type Subscriber,
+  type Resolution,
+} from "../incidents/incident.ts";
+import {
+  asSentence,
   contractFacts,
   downstreamTablesOf,
   factsOf,
@@ -18,11 +26,11 @@ export function endMessage(incident: Incident, subscriber: Subscriber): Message 
   );
   const beganAt = subscriber.checks ? Math.min(...endings.map(({ since }) => since)) : incident.openedAt;
   const endedAt = Math.max(...endings.map(({ at }) => at));
-  const how = overall(endings, subscriber.checks ? undefined : incident.resolved?.how);
+  const how = (subscriber.checks ? undefined : incident.resolved?.how) ?? worstEnding(endings);
   const tables = subscriber.audience === "consumer" ? undefined : downstreamTablesOf(incident);
   return {
     state: how === "breached" ? "info" : "resolved",
-    ...(how !== "breached" && how !== "repaired" && { unrepaired: how === "agedOut" ? how : "closed" }),
+    ...(how !== "breached" && !isGoodEnding(how) && { unrepaired: how === "agedOut" ? how : "closed" }),
     severity: incident.severity,
     title: `${headlineOf(how, kind)}: ${subjectOf(incident)}`,
     summary: `It ended after ${lengthOf(endedAt - beganAt)}.`,
@@ -46,13 +54,14 @@ export function endMessage(incident: Incident, subscriber: Subscriber): Message 
   };
 }
 
-function overall(endings: readonly CheckEnding[], ofIncident: Resolution | undefined): Resolution {
-  return ofIncident ?? endings.findLast(({ how }) => how !== "repaired")?.how ?? "repaired";
+export function worstEnding(endings: readonly Pick<CheckEnding, "how">[]): Resolution {
+  return (endings.findLast(({ how }) => !isGoodEnding(how)) ?? endings.at(-1))?.how ?? "repaired";
 }
 
 export function headlineOf(how: Resolution, kind: IncidentKind): string {
   if (how === "agedOut") return "Aged out, not repaired";
   if (how === "waived") return "Waived, not repaired";
+  if (how === "expected") return "Marked as expected";
   if (how === "breached") return "SLA breached";
   if (how !== "repaired") return "Closed";
   return { violation: "Resolved", risk: "No longer at risk", error: "Checked again" }[kind];
@@ -73,6 +82,8 @@ export function explainEnding(
       return `The failure${agedOut ? ` of ${spanOf(agedOut)}` : ""} aged out, not repaired: the check has moved on to later data, and that time may still be wrong in the table.`;
     case "waived":
       return `The data is as it was, but the failure is ${reason}`;
+    case "expected":
+      return asSentence(`It was ${reason}`);
     case "removed":
       return reason
         ? `It ${kind === "risk" ? "is no longer at risk" : "passes"} because ${reason}. The data may be as it was.`

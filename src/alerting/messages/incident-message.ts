@@ -1,10 +1,10 @@
 import type { Message } from "../../channels/notification.ts";
-import { countOf } from "../../lib/text/format.ts";
+import { countOf, listOf } from "../../lib/text/format.ts";
 import type { PendingNotification } from "../incidents/change.ts";
 import type { Incident, Subscriber } from "../incidents/incident.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import { openMessage } from "./open-message.ts";
-import { lengthOf } from "./phrases.ts";
+import { asSentence, lengthOf } from "./phrases.ts";
 import { isOverFor, knowsCheck } from "../notifications/subscribers.ts";
 import { downstreamEndMessage, downstreamMessage } from "./downstream-message.ts";
 import { endMessage } from "./end-message.ts";
@@ -52,6 +52,14 @@ export function notificationMessage(
         ),
         findings: openMessage(incident, { ...to, checks }).findings,
       };
+    case "expected": {
+      const endings = incident.endings.filter(({ check }) => checks.includes(check));
+      const titles = listOf(
+        endings.map(({ title }) => title),
+        5,
+      );
+      return { ...withPrefix(asSentence(`${titles}: ${endings.at(-1)?.reason}`)), mentions: [] };
+    }
     case "reminder":
       return withPrefix("Still open, and nobody has acknowledged it.");
     case "silenceEnded":

@@ -7,6 +7,7 @@ import {
   type Incident,
   type IncidentCheck,
   isWaiting,
+  markableChecks,
   type Silenced,
   type Subscriber,
 } from "../incidents/incident.ts";
@@ -49,6 +50,7 @@ export function openMessage(whole: Incident, subscriber: Subscriber): Message {
     findings: problems.map((problem) => findingOf(problem, incident, isConsumer)),
     mentions: subscriber.audience === "owner" ? mentionsAmong(incident.contract.owners) : [],
     actionable: incident.kind === "violation" && !isConsumer,
+    ...(!isConsumer && markableChecks(incident).length > 0 && { hasAnomalies: true }),
   };
 }
 
@@ -117,6 +119,7 @@ function ownerFacts(incident: Incident): Fact[] {
     Silenced: silenced && silenceText(silenced),
     "Not silenced": unsilenced.length < problems.length ? listOf(unsilenced, 5) : undefined,
     "To acknowledge": kind === "violation" && !acknowledged ? `contractd ack ${id}` : undefined,
+    "If the anomaly is expected": markableChecks(incident).length > 0 ? `contractd expect ${id}` : undefined,
   });
 }
 

@@ -51,3 +51,8 @@ export function downstreamTablesOf(root: Incident): string {
   const { affected = [] } = root;
   return tablesOf(affected.filter(({ subject, ended }) => !ended && subject !== subjectOf(root)));
 }
+
+/** Adds a full stop, unless a person's note has ended the text with its own. */
+export function asSentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

@@ -5,6 +5,7 @@ import type { Action, ActionRequest } from "../channel.ts";
 /** The buttons on an alert. Messages outlive releases, so an id is never changed or used again. */
 export const BUTTONS: readonly { readonly id: string; readonly label: string; readonly action: Action }[] = [
   { id: "acknowledge", label: "Acknowledge", action: { kind: "acknowledge" } },
+  { id: "expect", label: "Mark as expected", action: { kind: "expect" } },
   { id: "snooze_1h", label: "Snooze 1 hour", action: { kind: "snooze", seconds: SECONDS_PER_HOUR } },
   { id: "snooze_1d", label: "Snooze 1 day", action: { kind: "snooze", seconds: SECONDS_PER_DAY } },
 ];

@@ -93,8 +93,9 @@ function linkBlock({ label, url }: NonNullable<Message["link"]>): RichTextBlock 
   return richText({ type: "rich_text_section", elements: [{ type: "link", url, text: label }] });
 }
 
-function buttons({ state }: Message, incidentId: string): KnownBlock {
-  const offered = BUTTONS.filter(({ action }) => action.kind !== "acknowledge" || state !== "acknowledged");
+function buttons({ state, hasAnomalies }: Message, incidentId: string): KnownBlock {
+  const applies = { acknowledge: state !== "acknowledged", expect: hasAnomalies === true, snooze: true };
+  const offered = BUTTONS.filter(({ action }) => applies[action.kind]);
   return {
     type: "actions",
     elements: offered.map(({ id, label, action }) => ({

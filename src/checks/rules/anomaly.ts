@@ -1,7 +1,9 @@
 import type { Mapping } from "../../contract/model.ts";
 import { optional } from "../../contract/value.ts";
 import { shortDigest } from "../../lib/hash.ts";
-import { evaluateAnomaly } from "../anomaly/evaluate/anomaly.ts";
+import { anomalyOptionsOf } from "../anomaly/evaluate/anomaly.ts";
+import { evaluateMarkedAnomaly } from "../anomaly/evaluate/anomaly-marks.ts";
+import { evaluateWholeTable } from "../anomaly/evaluate/marks.ts";
 import { evaluateAnomalyBySegment } from "../anomaly/evaluate/segments.ts";
 import { probeSeries } from "../anomaly/plan/probe.ts";
 import { asChoice, type ImplementationInput, requireProperty } from "../derive/parser.ts";
@@ -35,14 +37,18 @@ export const anomalyRule: RuleType<AnomalyRule, Series> = {
     implementation: { options: ["sensitivity", "direction"], severity: "warning", parse: parseAnomaly },
   },
   plan: (rule, { source, property, baseline }) => probeSeries(source, property, rule, baseline),
-  evaluate: (rule, series, { clock, state }) =>
-    withAnomalyState(evaluateAnomaly(rule, series, clock), series, state),
+  evaluate(rule, series, context) {
+    const evaluation = evaluateWholeTable(series, context, (marks) =>
+      evaluateMarkedAnomaly(rule, series, anomalyOptionsOf(rule, context.clock), marks),
+    );
+    return withAnomalyState(evaluation, series, context.state);
+  },
   bySegment: {
     plan: (rule, { source, property, baseline }, by) => probeSeries(source, property, rule, baseline, by),
-    async evaluate(rule, series: Series, { clock, state }) {
-      const found = EVALUATED.get(series) ?? (await evaluateAnomalyBySegment(rule, series, clock));
+    async evaluate(rule, series: Series, context) {
+      const found = EVALUATED.get(series) ?? (await evaluateAnomalyBySegment(rule, series, context));
       EVALUATED.set(series, found);
-      const evaluation = withAnomalyState(found, series, state);
+      const evaluation = withAnomalyState(found, series, context.state);
       const { failingSegments } = evaluation;
       const unusualSegments = failingSegments && shortDigest(failingSegments.toSorted());
       return { ...evaluation, state: { ...evaluation.state, unusualSegments } };
@@ -77,17 +83,18 @@ export function withAnomalyState(
   before?: CheckState,
 ): Evaluation {
   const { from, to } = current.span;
+  const { state } = evaluation;
   const unusual = before?.unusualGrowth;
   if (evaluation.status === "fail") {
     const unusualGrowth = growth && (unusual ?? { from: from.toISOString(), to: to.toISOString() });
-    return { ...evaluation, state: { wasUnusual: true, unusualGrowth } };
+    return { ...evaluation, state: { ...state, wasUnusual: true, unusualGrowth } };
   }
-  if (evaluation.status !== "pass") return { ...evaluation, state: { wasUnusual: undefined } };
+  if (evaluation.status !== "pass") return { ...evaluation, state: { ...state, wasUnusual: undefined } };
   const hasAgedOut = unusual && from.getTime() > (Date.parse(unusual.from) + Date.parse(unusual.to)) / 2;
   return {
     ...evaluation,
     ...(hasAgedOut && { agedOut: unusual }),
-    state: { wasUnusual: undefined, unusualGrowth: undefined },
+    state: { ...state, wasUnusual: undefined, unusualGrowth: undefined },
   };
 }
 

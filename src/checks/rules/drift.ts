@@ -1,4 +1,6 @@
 import { evaluateDrift } from "../anomaly/evaluate/drift.ts";
+import { driftMarkRule } from "../anomaly/evaluate/drift-marks.ts";
+import { applyMarks, evaluateWholeTable } from "../anomaly/evaluate/marks.ts";
 import { probeSeries } from "../anomaly/plan/probe.ts";
 import { asChoice, type ImplementationInput, requireProperty } from "../derive/parser.ts";
 import type { Series } from "../measurement.ts";
@@ -22,8 +24,14 @@ export const driftRule: RuleType<DriftRule, Series> = {
   explains: followsFromBadValues,
   parsers: { implementation: { options: ["sensitivity"], severity: "warning", parse: parseDrift } },
   plan: (rule, { source, property, baseline }) => probeSeries(source, property, rule, baseline),
-  evaluate: (rule, series, { clock, showsValues, state }) =>
-    withAnomalyState(evaluateDrift(rule, series, clock, showsValues), series, state),
+  evaluate(rule, series, context) {
+    const { clock, showsValues, state } = context;
+    const unmarked = evaluateDrift(rule, series, clock, showsValues);
+    const evaluation = evaluateWholeTable(series, context, (marks) =>
+      applyMarks(unmarked, series, marks, driftMarkRule(rule, series, clock, unmarked)),
+    );
+    return withAnomalyState(evaluation, series, state);
+  },
   requirements: (rule) => [noUnusual("drift", rule)],
   chartScale: () => ({ unit: "share", limits: [] }),
 };

@@ -1,5 +1,6 @@
 import type { Contract, LogicalType, Property, PropertyPath } from "../../contract/model.ts";
 import type { BusinessClock } from "../../lib/time/business-time.ts";
+import type { Mark } from "../anomaly/model/marks.ts";
 import type { BaselineOptions } from "../anomaly/plan/baseline-reader.ts";
 import type { Draft, PropertyLocation } from "../derive/draft.ts";
 import type { ImplementationParser, MetricParser, SlaParser } from "../derive/parser.ts";
@@ -105,6 +106,8 @@ export interface EvaluationContext {
   readonly now: Date;
   /** What the check's last run left for this one. */
   readonly state?: CheckState;
+  /** The check's anomalies that were marked as expected. */
+  readonly marks?: readonly Mark[];
   /** Whether the message may state values of the check's property. */
   readonly showsValues: boolean;
 }

@@ -52,6 +52,7 @@ export async function evaluateOutcome(
     clock: contract.settings,
     now,
     state: checkStates?.get(check.id),
+    marks: request.baselineStore?.marks?.get(check.id),
     showsValues: mayShowAggregates(request.samples, check),
   };
   const { probe, measurement } = outcome;

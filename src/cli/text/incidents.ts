@@ -72,6 +72,13 @@ export function formatAcknowledged(incident: IncidentJson): string {
   return oneLine(`${incident.id} (${placeOf(incident)}) is acknowledged by ${incident.acknowledgedBy}.`);
 }
 
+export function formatExpected(incident: IncidentJson): string {
+  const subject = `${incident.id} (${placeOf(incident)})`;
+  const failing = incident.failing.map(({ check }) => check);
+  const rest = failing.length > 0 ? `stays open for ${listOf(failing, 10)}` : "is closed";
+  return oneLine(`Marked as expected. ${subject} ${rest}.`);
+}
+
 export function formatSilence(silence: SilenceJson): string {
   const { id, createdAt, startsAt, endsAt, incident } = silence;
   const start = createdAt < startsAt ? ` from ${timeOf(startsAt)}` : "";

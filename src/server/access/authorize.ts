@@ -23,6 +23,7 @@ export const UNLIMITED: readonly Grant[] = [{ scope: "admin" }];
 const OPERATIONS = {
   run: { scope: "run", doing: "Requesting a run" },
   acknowledge: { scope: "operate", doing: "Acknowledging" },
+  expect: { scope: "operate", doing: "Marking as expected" },
   silence: { scope: "operate", doing: "Silencing" },
   unsilence: { scope: "operate", doing: "Ending a silence" },
   gate: { scope: "admin", doing: "Recording a batch" },

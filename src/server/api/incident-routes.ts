@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { acknowledgeAction, silenceAction, unsilenceAction } from "../services/actions.ts";
+import { acknowledgeAction, expectAction, silenceAction, unsilenceAction } from "../services/actions.ts";
 import { perform } from "../services/perform.ts";
 import { UserError } from "../../lib/errors.ts";
 import { incidentJson, silenceJson } from "../queries/incident-json.ts";
@@ -21,6 +21,11 @@ const silencesQuery = z.object({ at: instant.optional(), ...optionalPaging });
 
 /** Version 0.1.0 ignored this body, so other keys stay allowed. */
 const ackBody = z.object({ note: note.optional() });
+
+const expectBody = z.strictObject({
+  checks: z.array(name).min(1).max(100).optional(),
+  note: note.optional(),
+});
 
 const silenceBody = z.strictObject({
   /** A contract's id, or an incident's. */
@@ -73,6 +78,22 @@ export const incidentRoutes: Hono<ApiEnv> = new Hono<ApiEnv>()
     async (c) => {
       const incident = await perform(actorContextOf(c), acknowledgeAction, async () => ({
         ...(await readBody(c, ackBody)),
+        incidentId: c.req.param("id"),
+      }));
+      return c.json(incidentJson(incident, c.var.now));
+    },
+  )
+  .post(
+    "/incidents/:id/expect",
+    described({
+      id: "markIncidentExpected",
+      summary: "Mark an incident's anomalies as expected. Needs the scope `operate`",
+      body: expectBody,
+      gives: "The incident.",
+    }),
+    async (c) => {
+      const incident = await perform(actorContextOf(c), expectAction, async () => ({
+        ...(await readBody(c, expectBody)),
         incidentId: c.req.param("id"),
       }));
       return c.json(incidentJson(incident, c.var.now));

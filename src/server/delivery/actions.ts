@@ -3,7 +3,7 @@ import { CHANNELS, isConfigured, settingsOf } from "../../channels/registry.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { Actor } from "../access/authorize.ts";
-import { acknowledgeAction, silenceAction } from "../services/actions.ts";
+import { acknowledgeAction, expectAction, silenceAction } from "../services/actions.ts";
 import { perform } from "../services/perform.ts";
 import type { DispatcherOptions } from "./context.ts";
 
@@ -59,6 +59,7 @@ async function performRequest(
   const fields = { action: button, incident: incidentId, by };
   try {
     if (action.kind === "acknowledge") await perform(context, acknowledgeAction, () => ({ incidentId }));
+    else if (action.kind === "expect") await perform(context, expectAction, () => ({ incidentId }));
     else {
       const until = new Date(now.getTime() + action.seconds * SECOND);
       await perform(context, silenceAction, () => ({ incidentId, reason: "snoozed", until }));

@@ -1,5 +1,10 @@
 import type { Severity } from "../../checks/check.ts";
-import type { Incident, Resolution, Silenced } from "../../alerting/incidents/incident.ts";
+import {
+  type Incident,
+  markableChecks,
+  type Resolution,
+  type Silenced,
+} from "../../alerting/incidents/incident.ts";
 import type { Silence } from "../../alerting/incidents/silence.ts";
 import { listOf } from "../../lib/text/format.ts";
 import type { Instant } from "../../lib/time/units.ts";
@@ -35,6 +40,8 @@ export interface IncidentJson {
     silencedUntil: string | null;
     waitingUntil: string | null;
     causedBy: string | null;
+    /** Whether it can be marked as expected. */
+    markable: boolean;
   }[];
 }
 
@@ -64,6 +71,7 @@ export function incidentJson(incident: Incident, now: Date): IncidentJson {
     !resolved && mark && mark.until > now.getTime() ? iso(mark.until) : null;
   const waits = incident.problems.flatMap(({ waitingUntil }) => waitingUntil ?? []);
   const isWaiting = waits.length > 0 && waits.length === incident.problems.length;
+  const markable = new Set(markableChecks(incident).map(({ check }) => check));
   const openState = acknowledged ? "acknowledged" : "open";
   return {
     id,
@@ -92,6 +100,7 @@ export function incidentJson(incident: Incident, now: Date): IncidentJson {
       silencedUntil: endOf(own ?? silenced),
       waitingUntil: waitingUntil === undefined ? null : iso(waitingUntil),
       causedBy: cause?.incidentId ?? null,
+      markable: markable.has(check),
     })),
   };
 }

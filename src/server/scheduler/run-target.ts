@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Knex } from "knex";
 import { dailyBudget } from "./daily-budget.ts";
 import { DIAGNOSE, recordLateDiagnoses, redactedDiagnosis } from "./diagnoses.ts";
@@ -12,13 +13,14 @@ import {
   UnmeasuredUpstreamError,
 } from "../services/record-outcome.ts";
 import { recordViewLineage } from "../services/view-lineage.ts";
-import { baselineStoreOf } from "../../checks/anomaly/model/baseline-store.ts";
+import { type BaselineStore, baselineStoreOf } from "../../checks/anomaly/model/baseline-store.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { TargetKey } from "../../store/catalog/keys.ts";
 import { lockTarget, type StoredTarget, loadTarget } from "../../store/catalog/targets.ts";
 import { loadBaselines, saveBaselines } from "../../store/history/baselines.ts";
 import { recordColumns } from "../../store/history/columns.ts";
 import { saveDiagnoses } from "../../store/history/diagnoses.ts";
+import { loadMarks } from "../../store/history/marks.ts";
 import { recordRun, type RunRecord, statusOf, type Trigger } from "../../store/history/record-run.ts";
 import { loadStandIn } from "../../store/history/stand-in.ts";
 import { recordSlo } from "../../store/slo/record-slo.ts";
@@ -62,6 +64,8 @@ interface Measured {
   readonly monitored: Monitored;
   readonly record: RunRecord;
   readonly coveredChange?: Date;
+  readonly checks: readonly Check[];
+  readonly marks: BaselineStore["marks"];
 }
 
 type Committed = { readonly runId: string } | "repeated" | "outdated";
@@ -144,6 +148,8 @@ async function measure(runner: Runner, task: RunTask, firstAttempt?: Run): Promi
     // Only the daemon has a later run for a check that meets a lock.
     return task.trigger === "once" ? opened : deferringOnLock(opened);
   };
+  const baselines = await loadBaselines(runner.db, task.target, checks);
+  const marks = await loadMarks(runner.db, task.target, checks);
   const run = await runChecksOn(() => open(warehouse), {
     contract,
     checks,
@@ -153,11 +159,7 @@ async function measure(runner: Runner, task: RunTask, firstAttempt?: Run): Promi
     readsViews: true,
     standIn: await loadStandIn(runner.db),
     checkStates: new Map(Object.entries(stored.checkStates ?? {})),
-    baselineStore: baselineStoreOf(
-      await loadBaselines(runner.db, task.target, checks),
-      contract,
-      runner.config.defaults.schedule,
-    ),
+    baselineStore: { ...baselineStoreOf(baselines, contract, runner.config.defaults.schedule), marks },
     reuseIfUnchanged: reuseFor(task.trigger, firstAttempt),
     findLastWrite: target.watch?.needsLastWrite
       ? lastWriteFinder({ ...runner, target: task.target, now: startedAt })
@@ -182,19 +184,21 @@ async function measure(runner: Runner, task: RunTask, firstAttempt?: Run): Promi
     finishedAt: runner.now(),
     run: redacted(withCostOf(firstAttempt, run), (text) => storable(runner.config.redact(text))),
   };
-  return { digest: stored.digest, coveredChange, monitored, record };
+  return { digest: stored.digest, coveredChange, monitored, record, checks, marks };
 }
 
 async function commit(
   trx: Knex.Transaction,
   { config, sendAlerts, now: clock }: Runner,
   task: RunTask,
-  { digest, coveredChange, monitored, record }: Measured,
+  measured: Measured,
   canMeasureUpstream: boolean,
 ): Promise<Committed> {
+  const { digest, coveredChange, monitored, record } = measured;
   const locked = await lockTarget(trx, record);
   // Results of a version that has just been replaced or removed would reopen what that change closed.
   if (locked?.digest !== digest) return "outdated";
+  if (await wasMarkedMeanwhile(trx, measured)) return "outdated";
   const runId = await recordRun(trx, record);
   if (runId === undefined) return "repeated";
   if (coveredChange) await markChecked(trx, record, coveredChange);
@@ -230,6 +234,15 @@ async function commit(
       canMeasureUpstream,
     });
   return { runId };
+}
+
+/** A failure that was measured before it was marked as expected would open its incident again. */
+async function wasMarkedMeanwhile(
+  trx: Knex.Transaction,
+  { record, checks, marks }: Measured,
+): Promise<boolean> {
+  if (!record.run.results.some(({ status }) => status === "fail")) return false;
+  return !isDeepStrictEqual(await loadMarks(trx, record, checks), marks);
 }
 
 /** An adapter that fails to load counts as an outage of its warehouse, so that the operators are alerted. */

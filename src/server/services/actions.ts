@@ -11,6 +11,7 @@ import { enqueue } from "../../store/outbox/enqueue.ts";
 import { lockEarlierRequest } from "../../store/run-requests.ts";
 import type { AccessRequest } from "../access/authorize.ts";
 import { acknowledge, findIncident } from "./incidents.ts";
+import { markExpected, type MarkRequest } from "./mark-expected.ts";
 import type { ActionDefinition } from "./perform.ts";
 import { recordBatch } from "./record-batch.ts";
 import { requestRuns } from "./request-run.ts";
@@ -61,6 +62,23 @@ export const acknowledgeAction: ActionDefinition<
       async apply(trx) {
         const { incident, isRepeat } = await acknowledge(trx, { incidentId, by: actor.name, note, now });
         return { result: incident, isRepeat };
+      },
+    };
+  },
+};
+
+export const expectAction: ActionDefinition<Omit<MarkRequest, "by" | "now">, Incident> = {
+  operation: "expect",
+  async prepare({ checks, ...input }, { db, config, actor, now }) {
+    const { id: incidentId, target } = await findIncident(db, input.incidentId);
+    const note = input.note ? config.redact(input.note) : undefined;
+    return {
+      contracts: [target.contractId],
+      details: { incident: incidentId, checks, note },
+      async apply(trx) {
+        const marked = await markExpected(trx, { incidentId, checks, by: actor.name, note, now });
+        if (marked.checks.length === 0) return { result: marked.incident, isRepeat: true };
+        return { result: marked.incident, details: { checks: marked.checks } };
       },
     };
   },

@@ -1,6 +1,7 @@
 import type { Knex } from "knex";
 import { acknowledged, affectedClosed, closed } from "../../alerting/incidents/actions.ts";
 import type { Incident } from "../../alerting/incidents/incident.ts";
+import type { Update } from "../../alerting/notifications/publish.ts";
 import { applyUpdates, recheckDownstream } from "./apply-updates.ts";
 import { timeOf } from "../../alerting/messages/phrases.ts";
 import { UserError } from "../../lib/errors.ts";
@@ -26,12 +27,12 @@ export async function lockOpenIncident(trx: Knex.Transaction, id: string): Promi
   const { target } = await findIncident(trx, id);
   await lockIncidents(trx, [target.contractId]);
   const incident = await findIncident(trx, id);
-  if (incident.resolved) {
-    throw new UserError(
-      `The incident ${incident.id} has been resolved since ${timeOf(incident.resolved.at)}.`,
-    );
-  }
+  requireOpen(incident);
   return incident;
+}
+
+export function requireOpen({ id, resolved }: Incident): void {
+  if (resolved) throw new UserError(`The incident ${id} has been resolved since ${timeOf(resolved.at)}.`);
 }
 
 export interface Acknowledgement {
@@ -56,6 +57,28 @@ export function acknowledge(
   });
 }
 
+/** Writes updates that end checks outside a run, and what follows for their roots and downstream. Needs `lockWithRoots`. */
+export async function applyEndings(
+  trx: Knex.Transaction,
+  incidents: readonly Incident[],
+  updates: readonly Update[],
+  now: Date,
+): Promise<void> {
+  await applyUpdates(trx, incidents, updates, now);
+  await recheckDownstream(trx, incidents, updates, now);
+  const ended = updates.map(({ incident }) => incident);
+  const roots = await findIncidents(
+    trx,
+    incidents.flatMap(({ roots = [] }) => roots.map(({ incidentId }) => incidentId)),
+  );
+  await applyUpdates(
+    trx,
+    roots,
+    roots.map((root) => affectedClosed(root, ended, now.getTime())),
+    now,
+  );
+}
+
 /** Ends the incidents of what is no longer monitored. `reason` is a clause: "the contract was retired". */
 export async function closeIncidents(
   trx: Knex.Transaction,
@@ -70,19 +93,7 @@ export async function closeIncidents(
   for (const target of affected) {
     const { incidents } = await lockState(trx, target, now);
     const updates = incidents.map((incident) => closed(incident, reason, now.getTime()));
-    await applyUpdates(trx, incidents, updates, now);
-    await recheckDownstream(trx, incidents, updates, now);
-    const ended = updates.map(({ incident }) => incident);
-    const roots = await findIncidents(
-      trx,
-      incidents.flatMap(({ roots = [] }) => roots.map(({ incidentId }) => incidentId)),
-    );
-    await applyUpdates(
-      trx,
-      roots,
-      roots.map((root) => affectedClosed(root, ended, now.getTime())),
-      now,
-    );
+    await applyEndings(trx, incidents, updates, now);
   }
   await deleteRecheckStates(trx, targets);
   const { contractId } = targets;

@@ -8,6 +8,7 @@ import { name, note, parseInput, reason, wholeNumber } from "../api/input.ts";
 import { incidentJson, silenceJson } from "../queries/incident-json.ts";
 import {
   acknowledgeAction,
+  expectAction,
   runAction,
   silenceAction,
   type SilenceInput,
@@ -18,7 +19,7 @@ import { perform } from "../services/perform.ts";
 import { waitForOutcome } from "../services/request-run.ts";
 import type { SilenceSubject } from "../services/silence-scope.ts";
 import { requireSilence } from "../services/silence.ts";
-import { Acknowledge, RunNow } from "./components/actions.tsx";
+import { Acknowledge, MarkExpected, RunNow } from "./components/actions.tsx";
 import { EndSilence, SilenceContract, SilenceIncident } from "./components/silences.tsx";
 import { FieldError, type FormFields, parseFields, readFields } from "./forms.ts";
 import { withQuery } from "./paths.ts";
@@ -34,6 +35,7 @@ const utcTime = z.iso
   .transform((text) => new Date(text.replace(/Z?$/, "Z")));
 
 const ackForm = z.object({ note: note.optional() });
+const expectForm = z.object({ check: name.optional(), note: note.optional() });
 const runForm = z.object({ server: name.optional(), key: name.optional() });
 const silenceForm = z.object({
   server: name.optional(),
@@ -72,6 +74,22 @@ const ACTIONS: readonly PageAction[] = [
       return {
         title: `Acknowledge the incident ${incident.id} of ${incident.contract}`,
         form: <Acknowledge {...incident} />,
+      };
+    },
+  },
+  {
+    path: "/incidents/:id/expect",
+    async send(c, { id, fields }) {
+      await perform(actorContextOf(c), expectAction, () => {
+        const { check, ...rest } = parseFields(expectForm, fields);
+        return { ...rest, checks: check ? [check] : undefined, incidentId: id };
+      });
+    },
+    async form({ var: { db, now } }, { id }) {
+      const incident = incidentJson(await findIncident(db, id), now);
+      return {
+        title: `Mark the incident ${incident.id} of ${incident.contract} as expected`,
+        form: <MarkExpected {...incident} />,
       };
     },
   },

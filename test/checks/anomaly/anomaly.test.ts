@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DateTime } from "luxon";
-import { evaluateAnomaly } from "../../../src/checks/anomaly/evaluate/anomaly.ts";
+import { anomalyOptionsOf, evaluateAnomaly } from "../../../src/checks/anomaly/evaluate/anomaly.ts";
 import type { CountsByPeriod } from "../../../src/checks/anomaly/model/baseline.ts";
 import { seriesOf, withSnapshot } from "../../../src/checks/anomaly/model/snapshots.ts";
 import type { AnomalyRule } from "../../../src/checks/rules/anomaly.ts";
@@ -137,7 +137,7 @@ describe("without a window", () => {
         evaluateAnomaly(
           rule,
           { ...seriesOf(before, counts, now, rule), kind: "series", baseline },
-          { timezone: "UTC" },
+          anomalyOptionsOf(rule, { timezone: "UTC" }),
         ),
       ];
     });

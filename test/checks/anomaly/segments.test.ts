@@ -31,7 +31,7 @@ async function evaluate(segments: Record<string, (ago: number) => Counts>, { day
     segments: Object.fromEntries(Object.keys(segments).map((id) => [id, { id }])),
   };
   const whole = { kind: "anomaly", measure: "rowCount", sensitivity: "medium", direction: "both", ...rule };
-  const evaluation = await evaluateAnomalyBySegment(whole, series, { timezone: "UTC" });
+  const evaluation = await evaluateAnomalyBySegment(whole, series, { clock: { timezone: "UTC" } });
   return { ...evaluation, failing: evaluation.segments!.map(({ key }) => key.id) };
 }
 

@@ -1,4 +1,5 @@
 import type { Baseline } from "../../../src/checks/anomaly/model/baseline.ts";
+import type { Mark } from "../../../src/checks/anomaly/model/marks.ts";
 import type { CheckState } from "../../../src/checks/result.ts";
 import type { RunRequest } from "../../../src/checks/run/run.ts";
 import type { warehouseWith } from "../../support/postgres-warehouse.ts";
@@ -19,6 +20,7 @@ export function withBaselineStore(
 ) {
   const baselines = new Map<string, Baseline>();
   const checkStates = new Map<string, CheckState>();
+  const marks = new Map<string, Mark[]>();
   const run = async (body: string, time: string | Date, more: Partial<RunRequest> = {}) => {
     const sent: string[] = [];
     const open: typeof warehouse.open = async (context) => {
@@ -27,7 +29,7 @@ export function withBaselineStore(
       return { describe: (table) => session.describe(table), query, close: () => session.close() };
     };
     const now = time instanceof Date ? time : new Date(`2030-01-${time}Z`);
-    const baselineStore = { baselines, pastTheHour: () => pastTheHour };
+    const baselineStore = { baselines, marks, pastTheHour: () => pastTheHour };
     const ran = await check(body, {
       now,
       baselineStore,
@@ -39,5 +41,13 @@ export function withBaselineStore(
     for (const { check: id, state } of ran.results) if (state) checkStates.set(id, state);
     return { ...ran, sent };
   };
-  return { run, stored: () => JSON.stringify([...baselines, ...checkStates]) };
+  /** Marks what the last run found as expected. */
+  const mark = () => {
+    for (const [check, { anomaly }] of checkStates) {
+      const earlier = marks.get(check) ?? [];
+      if (anomaly)
+        marks.set(check, [...earlier, { ...JSON.parse(JSON.stringify(anomaly)), id: earlier.length + 1 }]);
+    }
+  };
+  return { run, mark, stored: () => JSON.stringify([...baselines, ...checkStates]) };
 }

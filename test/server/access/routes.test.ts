@@ -41,7 +41,7 @@ const tokenSession = (name: string, since = NOW) => ({
 const personalSession = (name: string) => ({ cookie: `contractd_oidc=cookie-of-${name}` });
 
 const RUN = ["run"];
-const OPERATE = ["run", "acknowledge", "silence", "unsilence"];
+const OPERATE = ["run", "acknowledge", "expect", "silence", "unsilence"];
 
 /** With what each may do to `crm_leads`, and to `payments`. */
 const IDENTITIES = [
@@ -85,6 +85,7 @@ const silenceForm = ({ reason }) => form({ hours: "1", reason });
 const ACTIONS = {
   "POST /api/v1/contracts/:id/runs": { operation: "run" },
   "POST /api/v1/incidents/:id/ack": { operation: "acknowledge" },
+  "POST /api/v1/incidents/:id/expect": { operation: "expect", needsAnomaly: true },
   "POST /api/v1/silences": {
     operation: "silence",
     body: ({ contract, reason }) => JSON.stringify({ subject: contract, reason, until: at("10:00") }),
@@ -92,6 +93,7 @@ const ACTIONS = {
   "DELETE /api/v1/silences/:id": { operation: "unsilence" },
   "POST /contracts/:id/run": { operation: "run" },
   "POST /incidents/:id/ack": { operation: "acknowledge" },
+  "POST /incidents/:id/expect": { operation: "expect", needsAnomaly: true },
   "POST /incidents/:id/silence": { operation: "silence", body: silenceForm },
   "POST /contracts/:id/silence": { operation: "silence", body: silenceForm },
   "POST /silences/:id/lift": { operation: "unsilence" },
@@ -212,7 +214,7 @@ it("holds every route and button to every kind of identity, and audits each atte
     for (const [index, contract] of CONTRACTS.entries()) {
       const may = identity.may[index];
       for (const route of Object.keys(ACTIONS).filter(reachable)) {
-        const { operation, body } = ACTIONS[route];
+        const { operation, body, needsAnomaly } = ACTIONS[route];
         const reason = `reason ${count++}`;
         const silenceId = operation === "unsilence" ? (await silence(contract, reason)).id : undefined;
         const before = await state();
@@ -222,9 +224,13 @@ it("holds every route and button to every kind of identity, and audits each atte
           body?.({ contract, reason }),
         );
         const [isAllowed, label] = [may.includes(operation), `${identity.name} ${route} on ${contract}`];
-        expect(isAllowed ? [200, 201, 202, 303] : [403], label).toContain(status);
+        // These incidents have no anomaly, which only those who may mark one are told.
+        const [statuses, outcomes] = needsAnomaly
+          ? [[400], /failed/]
+          : [[200, 201, 202, 303], /done|repeated/];
+        expect(isAllowed ? statuses : [403], label).toContain(status);
         expect(isAllowed ? before : await state(), label).toEqual(before);
-        const outcome = expect.stringMatching(isAllowed ? /done|repeated/ : /refused/);
+        const outcome = expect.stringMatching(isAllowed ? outcomes : /refused/);
         expect(await takeEntries(), label).toMatchObject([
           {
             at: NOW,
@@ -242,7 +248,9 @@ it("holds every route and button to every kind of identity, and audits each atte
 
 it("shows each identity the buttons that it may press, and no others", async () => {
   const { send, fill, silence } = await start();
-  const buttons = Object.keys(ACTIONS).filter((route) => !route.includes("/api/"));
+  const buttons = Object.keys(ACTIONS).filter(
+    (route) => !route.includes("/api/") && !ACTIONS[route].needsAnomaly,
+  );
   for (const [index, contract] of CONTRACTS.entries()) {
     const { id } = await silence(contract, "shown");
     for (const identity of IDENTITIES.filter(({ app }) => app !== "commands")) {

@@ -9,14 +9,19 @@ import { until } from "../../support/until.ts";
 import { startServices } from "./harness.ts";
 import { NOW } from "../../channels/samples.ts";
 
-const { contract } = parseContract(
-  `{ apiVersion: v3.1.0, kind: DataContract, id: orders, version: 1.0.0, status: active,
-     support: [{ channel: "#owners", tool: slack }], schema: [{ name: orders }] }`,
-  "orders.yaml",
+const ordersWith = (quality: string) =>
+  parseContract(
+    `{ apiVersion: v3.1.0, kind: DataContract, id: orders, version: 1.0.0, status: active,
+     support: [{ channel: "#owners", tool: slack }], schema: [{ name: orders, quality: [${quality}] }] }`,
+    "orders.yaml",
+  ).contract;
+const ORDERS = ordersWith("");
+const WITH_ANOMALY = ordersWith(
+  "{ type: custom, engine: contractd, severity: error, implementation: { anomaly: rowCount } }",
 );
 
 /** An incident's alert in Slack, and two replicas that listen for its buttons. */
-async function alerted(buttons?: object[]) {
+async function alerted(buttons?: object[], contract = ORDERS) {
   const services = await startServices({ users: ["ada@example.com"] });
   const { db, slack } = services;
   const settings = { slack: { ...slack.settings, appToken: slack.appToken, buttons } };
@@ -62,6 +67,15 @@ test("presses at either replica are recorded with who pressed, and shown in the 
   expect(slack.posts).toHaveLength(1);
 });
 
+test("only an anomaly has the button that marks it as expected", async () => {
+  const { slack, post } = await alerted(undefined, WITH_ANOMALY);
+  await slack.press(post, "Mark as expected", { id: "U1", username: "first" });
+  const reply = await until(() => slack.posts[1]);
+  expect(shownText(reply)).toContain("marked as expected by first (U1). 1 check is failing.");
+  await until(() => shownText(post).includes("No longer part of it"));
+  expect(() => slack.press(post, "Mark as expected")).toThrow("no button");
+});
+
 test("a press is answered without waiting for the store", async () => {
   const { db, slack, post } = await alerted();
   await db.transaction(async (trx) => {
@@ -82,15 +96,18 @@ test("a press that can't be acted on is explained to that user alone", async () 
 });
 
 test("every button is held to slack.buttons, and every press is audited", async () => {
-  const { db, slack, post } = await alerted([
-    { users: ["U1", "ADA@example.com"], contracts: ["ord*"] },
-    { users: ["U2"], groups: ["S2"], contracts: ["crm_*"] },
-    { groups: ["S1", "SGONE"] },
-  ]);
+  const { db, slack, post } = await alerted(
+    [
+      { users: ["U1", "ADA@example.com"], contracts: ["ord*"] },
+      { users: ["U2"], groups: ["S2"], contracts: ["crm_*"] },
+      { groups: ["S1", "SGONE"] },
+    ],
+    WITH_ANOMALY,
+  );
   Object.assign(slack.members, { S1: ["U3"], S2: ["U4"] });
   const shown = structuredClone(post);
   const pressers = { U2: false, U4: false, U5: false, U1: true, [slack.users[0].id]: true, U3: true };
-  const operations = { acknowledge: "acknowledge", snooze: "silence" };
+  const operations = { acknowledge: "acknowledge", expect: "expect", snooze: "silence" };
   for (const [id, isAllowed] of Object.entries(pressers)) {
     for (const { label, action } of BUTTONS) {
       await slack.press(shown, label, { id, username: "name" });

@@ -2,9 +2,10 @@ import type { Span } from "../../../contract/window.ts";
 import type { AnomalyRule } from "../../rules/anomaly.ts";
 import { meanOf } from "../../aggregates/numbers.ts";
 import type { Baseline, Observation, BucketCounts } from "../model/baseline.ts";
-import { expectedRange, type ExpectedRange } from "../model/expected-range.ts";
+import { expectedRange, type ExpectedRange, type Forecast } from "../model/expected-range.ts";
 import { sinceStart } from "../model/history.ts";
 import { type CalendarFeatures, calendarFeaturesOf, type LabelledValue } from "../model/calendar-features.ts";
+import type { SegmentMark } from "../model/marks.ts";
 import { median } from "../model/statistics.ts";
 import { SMALL_COUNT, type Tolerance, toleranceOf } from "../model/tolerance.ts";
 import type { BusinessClock } from "../../../lib/time/business-time.ts";
@@ -24,6 +25,11 @@ interface Point extends LabelledValue {
 export interface AnomalyOptions {
   readonly tolerance: Tolerance;
   readonly featuresOf: (span: Span) => CalendarFeatures;
+}
+
+/** The options for a whole table. */
+export function anomalyOptionsOf(rule: AnomalyRule, clock: BusinessClock): AnomalyOptions {
+  return { tolerance: toleranceOf(rule), featuresOf: (span) => calendarFeaturesOf(span, clock) };
 }
 
 /** Nothing for the rate or the mean of no rows. */
@@ -114,22 +120,36 @@ function earlierDays({ earlierYears }: Baseline): Observation[] {
   return first < 0 ? [] : days.slice(first);
 }
 
+function pastPoints(rule: AnomalyRule, { historyFrom, past }: Series, options: AnomalyOptions): Point[] {
+  const observations =
+    historyFrom === "runs" ? past : sinceStart(past, ({ counts }) => Object.keys(counts).length === 0);
+  return observations.flatMap((each) => pointOf(rule, each, options) ?? []);
+}
+
+/** The current window and its forecast from the recent history, each value of which is passed through `move` first. */
+export function forecastOf(
+  rule: AnomalyRule,
+  series: Series,
+  options: AnomalyOptions,
+  move: (value: number) => number = (value) => value,
+): { point: LabelledValue; range: Forecast } | undefined {
+  const point = pointOf(rule, series.current, options);
+  const past = pastPoints(rule, series, options).map((each) => ({ ...each, value: move(each.value) }));
+  if (!point || past.length === 0) return undefined;
+  const range = expectedRange(past, point, toleranceFor(rule, point, past, series, options.tolerance));
+  return range && { point, range };
+}
+
+/** Of `marks` it uses only those of earlier years. `applyMarks` does the rest. */
 export function evaluateAnomaly(
   rule: AnomalyRule,
   series: Series,
-  clock: BusinessClock,
-  options: AnomalyOptions = {
-    tolerance: toleranceOf(rule),
-    featuresOf: (span) => calendarFeaturesOf(span, clock),
-  },
+  options: AnomalyOptions,
+  marks: readonly SegmentMark[] = [],
 ): Evaluation {
   const { growth, minPoints } = series;
   const current = pointOf(rule, series.current, options);
-  const observations =
-    series.historyFrom === "runs"
-      ? series.past
-      : sinceStart(series.past, ({ counts }) => Object.keys(counts).length === 0);
-  const past = observations.flatMap((each) => pointOf(rule, each, options) ?? []);
+  const past = pastPoints(rule, series, options);
   if (past.length < minPoints) return skipped(stillLearning(series, past.length));
   if (!current) return skipped("There are no values to evaluate");
   if (growth && current.days !== median(sameWeekday(past, current).map(({ days }) => days)))
@@ -141,7 +161,10 @@ export function evaluateAnomaly(
   const evaluation = evaluateAgainstRange(rule, series, current, range);
   if (evaluation.status === "pass") return evaluation;
   if (!growth) {
-    const earlier = earlierDays(series.baseline).flatMap((each) => pointOf(rule, each, options) ?? []);
+    const markedDays = new Set(marks.map(({ span }) => options.featuresOf(span).day));
+    const earlier = earlierDays(series.baseline)
+      .flatMap((each) => pointOf(rule, each, options) ?? [])
+      .map((point) => ({ ...point, isExpected: markedDays.has(point.day) }));
     const wider = earlier.length > 0 && expectedRange(past, current, tolerance, earlier);
     return wider ? evaluateAgainstRange(rule, series, current, wider) : evaluation;
   }

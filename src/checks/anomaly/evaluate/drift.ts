@@ -16,7 +16,11 @@ import { percent, stillLearning, skipped } from "./messages.ts";
 /** The share of rows that must have moved, however many there are. */
 const MIN_EFFECT = { low: 0.3, medium: 0.15, high: 0.06 } satisfies Record<Sensitivity, number>;
 
-function distanceFor({ measure }: DriftRule, { baseline, past, current }: Series, zone: string): Distance {
+export function distanceFor(
+  { measure }: DriftRule,
+  { baseline, past, current }: Series,
+  zone: string,
+): Distance {
   if (measure === "distribution") return baseline.legend.scale ? ORDERED : UNORDERED;
   const offsets = [...past, current].map(({ span }) => DateTime.fromJSDate(span.to, { zone }).offset);
   return new Set(offsets).size > 1 ? acrossClockChange : UNORDERED;

@@ -2,18 +2,21 @@ import { setImmediate } from "node:timers/promises";
 import type { Span } from "../../../contract/window.ts";
 import { groupBy } from "../../../lib/collections.ts";
 import { countOf } from "../../../lib/text/format.ts";
-import type { BusinessClock } from "../../../lib/time/business-time.ts";
 import type { Series } from "../../measurement.ts";
 import type { Evaluation } from "../../result.ts";
 import type { AnomalyRule } from "../../rules/anomaly.ts";
+import type { EvaluationContext } from "../../rules/rule-type.ts";
 import { type EvaluatedSegment, summarize, withoutSegments } from "../../segments/summary.ts";
 import type { BucketCounts, Observation } from "../model/baseline.ts";
 import { type CalendarFeatures, calendarFeaturesOf } from "../model/calendar-features.ts";
+import { markFinder, type SegmentMark, WHOLE_TABLE } from "../model/marks.ts";
 import { segmentsIn, splitSeries } from "../model/segments.ts";
 import { isSurelyMissing, type SegmentSize, segmentTolerance, sizeOf } from "../model/segment-tolerance.ts";
 import { sum } from "../model/statistics.ts";
 import { SMALL_COUNT } from "../model/tolerance.ts";
-import { evaluateAnomaly } from "./anomaly.ts";
+import { type AnomalyOptions, anomalyOptionsOf, evaluateAnomaly } from "./anomaly.ts";
+import { anomalyMarkRule, evaluateMarkedAnomaly } from "./anomaly-marks.ts";
+import { applyMarks, type MarkedEvaluation, markState } from "./marks.ts";
 import { skipped } from "./messages.ts";
 
 /** A segment takes a millisecond or two. */
@@ -22,7 +25,6 @@ const SEGMENTS_BETWEEN_PAUSES = 20;
 /** What is the same for all of a check's segments. */
 interface Shared {
   readonly segments: number;
-  readonly clock: BusinessClock;
   readonly featuresOf: (span: Span) => CalendarFeatures;
   /** The windows in which the whole table had no rows, though it usually has on that weekday. */
   readonly outages: ReadonlySet<Span>;
@@ -53,19 +55,36 @@ function missing({ measure }: AnomalyRule, { usual }: SegmentSize, isGrowth: boo
   };
 }
 
-function evaluateSegment(rule: AnomalyRule, series: Series, shared: Shared): Evaluation {
-  const { measure, direction } = rule;
-  const { current, past, growth, minPoints } = series;
-  const { segments, clock, featuresOf, outages } = shared;
-  const today = featuresOf(current.span);
+function evaluateSegment(
+  rule: AnomalyRule,
+  series: Series,
+  { segments, featuresOf, outages }: Shared,
+  marks: readonly SegmentMark[],
+): MarkedEvaluation {
   const size = sizeOf(
-    past
+    series.past
       .filter(({ span }) => !outages.has(span))
       .map(({ span, counts }) => ({ value: rowsIn(counts), ...featuresOf(span) })),
-    today,
+    featuresOf(series.current.span),
   );
-  const tolerance = segmentTolerance(rule, size, segments);
-  const evaluation = evaluateAnomaly(rule, series, clock, { tolerance, featuresOf });
+  const options = { tolerance: segmentTolerance(rule, size, segments), featuresOf };
+  const evaluation = evaluateBySize(rule, series, options, size, segments);
+  return applyMarks(evaluation, series, marks, anomalyMarkRule(rule, series, options));
+}
+
+/** As for a table, except where the segment is empty or too small. */
+function evaluateBySize(
+  rule: AnomalyRule,
+  series: Series,
+  options: AnomalyOptions,
+  size: SegmentSize,
+  segments: number,
+): Evaluation {
+  const { measure, direction } = rule;
+  const { current, past, growth, minPoints } = series;
+  const { tolerance, featuresOf } = options;
+  const today = featuresOf(current.span);
+  const evaluation = evaluateAnomaly(rule, series, options);
   if (past.length < minPoints) return evaluation;
 
   // A range for so many segments may reach down to 0, so a segment with no rows has a test of its own.
@@ -125,23 +144,35 @@ function totalRows(series: Series): Series {
 export async function evaluateAnomalyBySegment(
   rule: AnomalyRule,
   series: Series,
-  clock: BusinessClock,
+  { clock, marks, state }: Pick<EvaluationContext, "clock" | "marks" | "state">,
 ): Promise<Evaluation> {
   const { current, past, segments: keys = {} } = series;
   const seriesOf = await splitSeries(series);
   const ids = [...segmentsIn([current, ...past].map(({ counts }) => counts))];
   const features = new Map([current, ...past].map(({ span }) => [span, calendarFeaturesOf(span, clock)]));
   const featuresOf: Shared["featuresOf"] = (span) => features.get(span) ?? calendarFeaturesOf(span, clock);
-  const shared = { segments: ids.length, clock, featuresOf, outages: outagesIn(past, featuresOf) };
+  const shared = { segments: ids.length, featuresOf, outages: outagesIn(past, featuresOf) };
   const segments: EvaluatedSegment[] = [];
+  const marksOf = markFinder(series, marks, state);
+  const evaluated = new Map<string, MarkedEvaluation>();
+  const withState = (evaluation: Evaluation): Evaluation => ({
+    ...evaluation,
+    state: markState(evaluated, series, state),
+  });
   for (const id of ids) {
-    segments.push({ key: keys[id] ?? {}, ...evaluateSegment(rule, seriesOf(id), shared) });
+    const own = evaluateSegment(rule, seriesOf(id), shared, marksOf(id));
+    evaluated.set(id, own);
+    segments.push({ key: keys[id] ?? {}, ...own.evaluation });
     if (segments.length % SEGMENTS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   const summary = segments.length > 0 ? summarize(segments) : undefined;
-  if (summary && (summary.status === "fail" || Object.keys(current.counts).length > 0)) return summary;
+  if (summary && Object.keys(current.counts).length > 0) return withState(summary);
 
   // Each segment may be too small to be missed, but not all of them at once.
-  const whole = evaluateAnomaly({ ...rule, measure: "rowCount" }, totalRows(series), clock);
-  return summary && whole.status !== "fail" ? summary : withoutSegments(whole);
+  const rowCount = { ...rule, measure: "rowCount" } as const;
+  const options = anomalyOptionsOf(rowCount, clock);
+  const whole = evaluateMarkedAnomaly(rowCount, totalRows(series), options, marksOf(WHOLE_TABLE));
+  evaluated.set(WHOLE_TABLE, whole);
+  const isWholeNeeded = !summary || (summary.status !== "fail" && whole.evaluation.status === "fail");
+  return withState(isWholeNeeded ? withoutSegments(whole.evaluation) : summary);
 }

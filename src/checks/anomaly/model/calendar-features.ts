@@ -27,6 +27,8 @@ export type MonthMark = "lastDay" | "dayBeforeLast" | "lastWeekday" | "firstDay"
 
 export interface LabelledValue extends CalendarFeatures {
   readonly value: number;
+  /** It was marked as expected, and so was no incident. */
+  readonly isExpected?: boolean;
 }
 
 const FRIDAY = 5;

@@ -33,7 +33,7 @@ export function offsetsOf(points: readonly LabelledValue[], effects: ReadonlyMap
 }
 
 /** The days of one earlier year that stand for the target: its date, its weekday in that week, and its holiday. */
-function counterpartsIn(offsets: readonly Offset[], target: CalendarFeatures, yearsAgo: number): number[] {
+function counterpartsIn(offsets: readonly Offset[], target: CalendarFeatures, yearsAgo: number): Offset[] {
   const date = DateTime.fromMillis(target.day * DAY, { zone: "utc" });
   const sameDate = date.minus({ years: yearsAgo }).toMillis() / DAY;
   const sameWeekday = target.day - 7 * Math.round((target.day - sameDate) / 7);
@@ -42,9 +42,11 @@ function counterpartsIn(offsets: readonly Offset[], target: CalendarFeatures, ye
     day === sameWeekday ||
     (Math.abs(day - sameDate) <= HOLIDAY_DRIFT_DAYS &&
       holidayMarks.some((mark) => target.holidayMarks.includes(mark)));
-  return offsets
-    .filter(({ point }) => isCounterpart(point) && (target.isHoliday || !point.isHoliday))
-    .map(({ size }) => size);
+  return offsets.filter(({ point }) => isCounterpart(point) && (target.isHoliday || !point.isHoliday));
+}
+
+function sizesOf(offsets: readonly Offset[]): number[] {
+  return offsets.map(({ size }) => size);
 }
 
 /** What every one of these shifts allows. */
@@ -57,15 +59,16 @@ function shared(shifts: readonly Shift[]): Shift {
 
 /**
  * How far the same time of year was from an ordinary day. One year's departure may have been an incident. So where
- * there are two they must agree, unless a holiday explains it, and only two can make an empty day usual.
+ * there are two they must agree, unless a holiday or a mark explains it, and only two can make an empty day usual.
  */
 export function yearlyShift(offsets: readonly Offset[], target: CalendarFeatures): Shift {
   const years = [1, 2]
     .map((yearsAgo) => counterpartsIn(offsets, target, yearsAgo))
-    .filter((sizes) => sizes.length > 0);
-  const agreed = years.length > 1 ? shared(years.map((sizes) => covering([0, ...sizes]))) : undefined;
+    .filter((days) => days.length > 0);
+  const agreed = years.length > 1 ? shared(years.map((days) => covering([0, ...sizesOf(days)]))) : undefined;
   const trustsOneYear = agreed === undefined || target.holidayMarks.length > 0;
-  const single = trustsOneYear ? years.flat().filter(Number.isFinite) : [];
+  const trusted = years.flat().filter(({ point }) => trustsOneYear || point.isExpected);
+  const single = sizesOf(trusted).filter(Number.isFinite);
   return covering([0, agreed?.low ?? 0, agreed?.high ?? 0, ...single, besideHoliday(offsets, target)]);
 }
 
@@ -73,11 +76,5 @@ export function yearlyShift(offsets: readonly Offset[], target: CalendarFeatures
 function besideHoliday(offsets: readonly Offset[], target: CalendarFeatures): number {
   if (!target.isBesideHoliday) return 0;
   const alike = offsets.filter(({ point, size }) => point.isBesideHoliday && Number.isFinite(size));
-  return Math.min(
-    0,
-    quantile(
-      alike.map(({ size }) => size),
-      QUIETEST_SHARE,
-    ),
-  );
+  return Math.min(0, quantile(sizesOf(alike), QUIETEST_SHARE));
 }

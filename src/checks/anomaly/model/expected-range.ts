@@ -13,6 +13,11 @@ export interface ExpectedRange {
   readonly high: number;
 }
 
+export interface Forecast extends ExpectedRange {
+  /** The likeliest value. */
+  readonly usual: number;
+}
+
 /** Weekdays whose sizes differ by more than this logarithm may differ in their noise too. */
 const SIMILAR_SIZE = 0.4;
 const MIN_RESIDUALS = 20;
@@ -92,7 +97,7 @@ export function expectedRange(
   target: CalendarFeatures,
   tolerance: Tolerance,
   earlierYears: readonly LabelledValue[] = [],
-): ExpectedRange | undefined {
+): Forecast | undefined {
   const { deviations, minShare, minAmount, idleUpTo } = tolerance;
   const [peers, isIdle] = peersOf(past, target, idleUpTo);
   const open = peers.filter(({ isHoliday }) => !isHoliday);
@@ -139,5 +144,9 @@ export function expectedRange(
     unscaled(usual + shift.high + above),
     highest + Math.max(Math.abs(highest) * minShare, minAmount),
   );
-  return { low: target.isHoliday && idleUpTo !== undefined ? holidayLow(past, low) : low, high };
+  return {
+    low: target.isHoliday && idleUpTo !== undefined ? holidayLow(past, low) : low,
+    high,
+    usual: unscaled(usual + (shift.low + shift.high) / 2),
+  };
 }

@@ -71,6 +71,33 @@ export function Acknowledge({ id, contract }: IncidentJson): Html {
   );
 }
 
+/** Where several anomaly or drift checks fail, it offers each by itself too. */
+export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
+  const checks = failing.filter(({ markable }) => markable).map(({ check }) => check);
+  const chosen = useSentForm()?.fields.check;
+  return (
+    <Action path={`${incidentPath(id)}/expect`} operation="expect" contracts={[contract]}>
+      {checks.length > 1 ? (
+        <select name="check" aria-label="What is expected">
+          <option value="">All {checks.length} anomalies</option>
+          {checks.map((check) => (
+            <option value={check} selected={check === chosen}>
+              {check}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input type="hidden" name="check" value={checks[0]} />
+      )}{" "}
+      <Field name="note" aria-label={`Why it is expected, ${REMARK_LIMIT}`} placeholder="Why (optional)" />{" "}
+      <button class="button">
+        <Icon name="pass" />
+        Mark as expected
+      </button>
+    </Action>
+  );
+}
+
 export function RunNow({ contract, server }: { contract: string; server: string | undefined }): Html {
   return (
     <Action path={contractPath({ contract }, "/run")} operation="run" contracts={[contract]} server={server}>

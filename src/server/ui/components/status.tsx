@@ -46,6 +46,7 @@ export function styleOfIncident({ state, severity, resolution }: IncidentJson): 
       : { ...HEALTH_STYLES.warning, label: "Open warning" };
   }
   if (resolution === "repaired") return { ...HEALTH_STYLES.pass, label: "Resolved" };
+  if (resolution === "expected") return { ...HEALTH_STYLES.pass, label: "Expected" };
   if (resolution === "waived") return { tone: "skipped", icon: "skipped", label: "Waived" };
   return { tone: "skipped", icon: "skipped", label: resolution === "agedOut" ? "Aged out" : "Closed" };
 }

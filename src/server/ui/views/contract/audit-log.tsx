@@ -10,6 +10,7 @@ type Entry = AuditPage["entries"][number];
 const ACTIONS: Readonly<Record<string, string>> = {
   run: "Run",
   acknowledge: "Acknowledge",
+  expect: "Mark as expected",
   silence: "Silence",
   unsilence: "End silence",
   gate: "Gate a batch",

@@ -3,7 +3,7 @@ import type { CheckPage } from "../../../queries/checks.ts";
 import type { IncidentDetail } from "../../../queries/incident.ts";
 import type { RequestOutcome } from "../../../../store/run-requests.ts";
 import { Chart } from "../../chart/chart.tsx";
-import { Acknowledge, MissingButtons, RunNow } from "../../components/actions.tsx";
+import { Acknowledge, MarkExpected, MissingButtons, RunNow } from "../../components/actions.tsx";
 import { RunBanner } from "../../components/run-banner.tsx";
 import { SilenceIncident, Silences } from "../../components/silences.tsx";
 import { Facts, Heading, Panel, Section, separated, Link } from "../../components/blocks.tsx";
@@ -119,6 +119,7 @@ function Actions(incident: IncidentDetail): Html {
   return (
     <>
       {kind === "violation" && state === "open" && <Acknowledge {...incident} />}
+      {incident.failing.some(({ markable }) => markable) && <MarkExpected {...incident} />}
       {kind === "violation" && <SilenceIncident {...incident} />}
       <RunNow contract={contract} server={server} />
     </>

@@ -12,6 +12,7 @@ export const ENDINGS: Readonly<Record<Resolution, string>> = {
   repaired: "Repaired",
   agedOut: "Aged out of the window, not repaired",
   waived: "Waived, not repaired",
+  expected: "Marked as expected",
   removed: "Removed from the contract, or changed",
   reclassified: "Moved to another incident",
   breached: "The SLA was breached",
@@ -24,6 +25,7 @@ const EVENTS: Readonly<Record<TimelineEvent["kind"], StatusStyle>> = {
   left: { tone: "skipped", icon: "skipped", label: "A check left the incident" },
   acknowledged: { tone: "info", icon: "seen", label: "Acknowledged" },
   unacknowledged: { tone: "warning", icon: "warning", label: "No longer acknowledged" },
+  expected: { tone: "info", icon: "pass", label: "Marked as expected" },
   silenced: { tone: "info", icon: "silence", label: "Silenced" },
   unsilenced: { tone: "info", icon: "clock", label: "Silence ended" },
   resolved: { tone: "pass", icon: "pass", label: "Resolved" },
@@ -38,6 +40,7 @@ const REASONS: Readonly<Record<string, string>> = {
   silenceEnded: "Alert after the silence",
   escalated: "Escalation",
   acknowledged: "Acknowledgement",
+  expected: "Marked as expected",
   resolved: "Resolution",
 };
 
@@ -63,7 +66,7 @@ export function Timeline({ timeline, notifications }: IncidentDetail): Html {
 }
 
 function EventEntry({ at, kind, by, detail }: TimelineEvent): Html {
-  const isUnrepaired = kind === "resolved" && detail !== "repaired";
+  const isUnrepaired = kind === "resolved" && detail !== "repaired" && detail !== "expected";
   const { tone, icon, label } = isUnrepaired ? ENDED : EVENTS[kind];
   const ending = Object.entries(ENDINGS).find(([how]) => kind === "resolved" && how === detail)?.[1];
   return (
