@@ -5,9 +5,10 @@ import type { Engine, WarehouseDescriptor } from "./engine.ts";
 import { plugin } from "./plugin/descriptor.ts";
 import { postgres } from "./postgres/engine.ts";
 import { snowflake } from "./snowflake/engine.ts";
+import { trino } from "./trino/engine.ts";
 
 /** The only list of engines. Help and messages name them in this order. */
-const REGISTRY = [postgres, duckdb, snowflake, bigquery] as const;
+const REGISTRY = [postgres, duckdb, snowflake, bigquery, trino] as const;
 
 export type EngineName = (typeof REGISTRY)[number]["name"];
 

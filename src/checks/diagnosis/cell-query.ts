@@ -75,7 +75,8 @@ function scansOf({ source: { dialect }, parts }: CellRequest): Scan[] {
       ? { from: part.from([]), weight: "1" }
       : {
           from: part.from([`${dialect.random} * ${rows} < ${SAMPLE_ROWS}`]),
-          weight: `${rows} / ${SAMPLE_ROWS}.0`,
+          // Some engines round a quotient of decimals to the scale of its operands.
+          weight: `${rows} * ${1 / SAMPLE_ROWS}`,
         };
   const planned = parts.map((part) => ({ part, ...rowsOf(part) }));
   return [...groupBy(planned, ({ from }) => from)].map(([from, sharing]) => ({

@@ -1,0 +1,55 @@
+import type { Column } from "../adapter.ts";
+import { type ColumnType, parseColumnType } from "../column-type.ts";
+
+/** The types that `CAST(… AS JSON)` refuses, at any depth. */
+const HAS_NO_JSON = /\b(time|varbinary|uuid|ipaddress|interval|char)\b/i;
+
+/** Errs towards false, since a field may be named like a type. */
+export function castsToJson({ name }: ColumnType): boolean {
+  return !HAS_NO_JSON.test(name.replace(/"[^"]*"/g, ""));
+}
+
+/** Splits at the commas that are outside quotes and brackets. */
+function splitList(list: string): string[] {
+  const items: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: mark, index } of list.matchAll(/"[^"]*"|[(),]/g)) {
+    if (mark === "(") depth += 1;
+    if (mark === ")") depth -= 1;
+    if (mark !== "," || depth > 0) continue;
+    items.push(list.slice(start, index));
+    start = index + 1;
+  }
+  return [...items, list.slice(start)];
+}
+
+/** Nothing for a field that has no name. */
+function parseField(field: string): Column[] {
+  const [, quoted, bare, type] = /^\s*(?:"((?:[^"]|"")*)"|([^\s("]+))\s+(\S.*)$/s.exec(field) ?? [];
+  const name = quoted?.replaceAll('""', '"') ?? bare;
+  return name === undefined || type === undefined ? [] : [{ name, type: parseType(type) }];
+}
+
+/** A MAP is read as a JSON object, where Trino can make one of it. */
+export function parseType(spelling: string): ColumnType {
+  const name = spelling.trim();
+  const [, container = "", inside] = /^(row|array|map)\s*(?:\((.*)\))?$/is.exec(name) ?? [];
+  switch (container.toLowerCase()) {
+    case "row":
+      return {
+        kind: "struct",
+        name,
+        fields: inside === undefined ? undefined : splitList(inside).flatMap(parseField),
+      };
+    case "array":
+      return { kind: "array", name, items: inside === undefined ? undefined : parseType(inside) };
+    case "map": {
+      const type: ColumnType = { kind: "json", name, holds: "object" };
+      return castsToJson(type) ? type : { kind: "other", name };
+    }
+    default:
+      return parseColumnType(name);
+  }
+}
+
+export const DOUBLE: ColumnType = parseType("double");
