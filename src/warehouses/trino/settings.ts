@@ -45,7 +45,7 @@ export function trinoSettings(z: Zod): z.ZodType<TrinoSettings> {
   const text = z.string().min(1);
   const keys = z.strictObject({
     url: z
-      .url({ protocol: /^https?$/ })
+      .url({ protocol: /^https?$/, error: "Write the coordinator's address, as https://trino.example.com." })
       .regex(/^[^@?#]*$/, "Write only the address, as https://trino.example.com, and the rest as settings."),
     user: text.optional(),
     password: text.optional(),

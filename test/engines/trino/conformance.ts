@@ -1,8 +1,6 @@
 import { quoteName, quoteText } from "../../../src/warehouses/trino/quote.ts";
 import type { Engine, SeedTable, SeedType, SeedValue } from "../../conformance/engine.ts";
-import type { Trino } from "./fixture.ts";
-
-type Catalog = "iceberg" | "delta";
+import type { Format, Trino } from "./fixture.ts";
 
 const SCALARS = {
   text: "VARCHAR",
@@ -24,7 +22,7 @@ function spell(type: SeedType): string {
 }
 
 /** Neither format has JSON. Delta has no TIME either, and Trino gives its instants only milliseconds. */
-function isStorable(catalog: Catalog, type: SeedType, values: SeedValue[]): boolean {
+function isStorable(catalog: Format, type: SeedType, values: SeedValue[]): boolean {
   if (catalog === "iceberg" || typeof type !== "string") return type !== "json";
   if (type === "instant") return values.every((value) => value === null || String(value).endsWith("000"));
   return type !== "json" && type !== "time";
@@ -39,7 +37,7 @@ function rowsSql({ columns, rows }: SeedTable): string {
 
 /** Where a column can't be stored, the table holds its text, and a view of the table has its type. */
 function seedStatements(
-  catalog: Catalog,
+  catalog: Format,
   schema: string,
   table: SeedTable,
 ): { create: string[]; drop: string[] } {
@@ -76,7 +74,7 @@ function seedStatements(
   };
 }
 
-export function engineOver(trino: Trino, catalog: Catalog): Engine {
+export function engineOver(trino: Trino, catalog: Format): Engine {
   return {
     name: `trino (${catalog})`,
     lacks: ["caseSensitiveColumns"],

@@ -1,20 +1,27 @@
 import { randomBytes } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
 import type { Server } from "../../../src/contract/model.ts";
-import type { Session, Table, Warehouse } from "../../../src/warehouses/adapter.ts";
+import type { Session, SessionContext, Table, Warehouse } from "../../../src/warehouses/adapter.ts";
 import { type Settings, TrinoClient } from "../../../src/warehouses/trino/client.ts";
 import { trinoWarehouse } from "../../../src/warehouses/trino/warehouse.ts";
 import { startTrino, type TrinoServer } from "./server.ts";
 
+export const FORMATS = ["iceberg", "delta"] as const;
+
+/** Each is also the name of its catalog. */
+export type Format = (typeof FORMATS)[number];
+
 export interface Trino {
   server: TrinoServer;
-  /** This run's own, in the catalogs `iceberg` and `delta`. */
+  /** This run's own, in each catalog. */
   readonly schema: string;
   /** Runs statements as a user who may do anything, and gives the last one's rows. Bare names are Iceberg's. */
   admin(...statements: string[]): Promise<readonly (readonly (string | null)[])[]>;
   /** By default as the user with the least grants. It is closed when the run ends. */
   warehouse(settings?: Partial<Settings>): Warehouse;
   serverIn(catalog: string): Server;
+  /** For `verifyBody`, with `table` in place of the contract's `t`. */
+  target(catalog: string, table: string): { warehouse: Warehouse; server: Server };
   session(settings?: Partial<Settings>, catalog?: string): Promise<Session>;
 }
 
@@ -47,6 +54,15 @@ export function useTrino(): Trino {
       return warehouse;
     },
     serverIn: (database) => ({ name: "lake", type: "trino", database, schema }),
+    target(catalog, name) {
+      const real = trino.warehouse();
+      async function open(context: SessionContext) {
+        const session = await real.open(context);
+        const describe = session.describe.bind(session);
+        return Object.assign(session, { describe: () => describe({ name }) });
+      }
+      return { warehouse: { ...real, open }, server: trino.serverIn(catalog) };
+    },
     session: (settings, catalog = "iceberg") =>
       trino.warehouse(settings).open({ contract: "test", server: trino.serverIn(catalog) }),
   };
@@ -56,7 +72,7 @@ export function useTrino(): Trino {
     trino.server = started ?? JSON.parse(running!);
     client = new TrinoClient(settingsOf({ user: "admin" }), (text) => text);
     opened.push(client, { close: async () => started?.stop() });
-    await trino.admin(`CREATE SCHEMA iceberg.${schema}`, `CREATE SCHEMA delta.${schema}`);
+    await trino.admin(...[...FORMATS, "pg"].map((catalog) => `CREATE SCHEMA ${catalog}.${schema}`));
   }, 1_500_000);
   afterAll(async () => void (await Promise.all(opened.map((each) => each.close()))));
   return trino;
