@@ -52,6 +52,8 @@ export interface Engine<
     /** For help and messages. */
     readonly example: string;
     settings(url: string): Settings;
+    /** Where one URL reaches several databases: the one that it names, which replaces that of a contract's server. */
+    database?(url: string): string | undefined;
   };
   readonly dbt: {
     /** The `adapter_type` in a manifest. */

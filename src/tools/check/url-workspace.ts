@@ -24,11 +24,13 @@ export function urlType(url: string): EngineName {
 }
 
 /** One URL is one place, so of several servers it takes the one of its type, and never guesses between schemas. */
-function serverFor(contract: Contract, type: EngineName): Server {
+function serverFor(contract: Contract, type: EngineName, picksDatabase: boolean): Server {
   const { servers } = contract;
   const fitting = servers.filter((server) => serverFits(server, type));
   const candidates = fitting.length > 0 ? fitting : servers;
-  const places = new Set(candidates.map(({ schema, path }) => JSON.stringify([schema, path])));
+  const places = new Set(
+    candidates.map(({ database, schema, path }) => JSON.stringify([picksDatabase && database, schema, path])),
+  );
   if (places.size <= 1) return candidates[0] ?? { name: UNNAMED };
   const names = listOf(candidates.map(({ name }) => name));
   throw new PlacementError(
@@ -41,6 +43,8 @@ function serverFor(contract: Contract, type: EngineName): Server {
 export async function urlWorkspace(url: string): Promise<Workspace> {
   const { engine, settings } = parseUrl(url);
   const type = engine.name;
+  const database = engine.url?.database?.(url);
+  const picksDatabase = engine.url?.database !== undefined && database === undefined;
   const redact = redactorOf(secretsIn(url));
   const common = {
     name: type,
@@ -54,9 +58,9 @@ export async function urlWorkspace(url: string): Promise<Workspace> {
     targetsOf(contract, wanted) {
       const servers =
         wanted === undefined
-          ? [serverFor(contract, type)]
+          ? [serverFor(contract, type, picksDatabase)]
           : contract.servers.filter(({ name }) => name === wanted);
-      return servers.map((server) => ({ server, warehouse: type }));
+      return servers.map((server) => ({ server: database ? { ...server, database } : server, warehouse: type }));
     },
     concurrencyOf: () => DEFAULT_CONCURRENCY,
     limitsOf: () => undefined,

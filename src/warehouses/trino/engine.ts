@@ -14,7 +14,12 @@ export const trino: Engine<"trino", TrinoSettings> = {
   dialect: trinoDialect,
   regexFlavor: trinoRegex,
   ddl: trinoDdl,
-  url: { pattern: /^trino:\/\//, example: URL_EXAMPLE, settings: parseTrinoUrl },
+  url: {
+    pattern: /^trino:\/\//,
+    example: URL_EXAMPLE,
+    settings: parseTrinoUrl,
+    database: (url) => parseTrinoUrl(url).catalog,
+  },
   dbt: {
     adapter: "trino",
     serverEntry: ({ database, schema }, unknown) => ({

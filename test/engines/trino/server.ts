@@ -33,7 +33,8 @@ const RULES = {
   schemas: [{ user: "admin", owner: true }],
   tables: [
     { user: "admin", privileges: ["SELECT", "INSERT", "DELETE", "UPDATE", "OWNERSHIP", "GRANT_SELECT"] },
-    { user: "contractd", privileges: ["SELECT"] },
+    { user: "contractd", catalog: "iceberg|delta|pg", schema: "test_.*", privileges: ["SELECT"] },
+    { user: "contractd", catalog: "system", schema: "metadata", privileges: ["SELECT"] },
     { user: "restricted", table: "filtered", privileges: ["SELECT"], filter: "v IS NOT NULL" },
     { user: "restricted", table: "masked", privileges: ["SELECT"], columns: [{ name: "v", mask: "0" }] },
     { user: "restricted", table: "over_filtered", privileges: ["SELECT"] },

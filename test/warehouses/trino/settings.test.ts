@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { urlWorkspace } from "../../../src/tools/check/url-workspace.ts";
 import { trinoSettings } from "../../../src/warehouses/trino/settings.ts";
 import { parseTrinoUrl } from "../../../src/warehouses/trino/url.ts";
+import { contractFrom } from "../../support/contract.ts";
 
 const problemOf = (settings: object) =>
   trinoSettings(z).safeParse({ url: "https://lake", user: "u", ...settings }).error?.issues[0]?.message;
@@ -45,4 +47,15 @@ test.each([
 ])("%s is refused, and not quoted", (url, problem) => {
   expect(() => parseTrinoUrl(url)).toThrow(problem);
   expect(() => parseTrinoUrl(url)).not.toThrow("hunter2");
+});
+
+test("a URL's catalog replaces the contract's, and without one no catalog is guessed", async () => {
+  const contract = contractFrom(`servers:
+- { server: prod, type: trino, host: h, port: 443, catalog: prod, schema: shop }
+- { server: dev, type: trino, host: h, port: 443, catalog: dev, schema: shop }`);
+  const serverAt = async (url: string, name?: string) =>
+    (await urlWorkspace(url)).targetsOf(contract, name)[0]?.server;
+  expect(await serverAt("trino://u@lake/staging")).toMatchObject({ database: "staging", schema: "shop" });
+  expect(await serverAt("trino://u@lake", "dev")).toMatchObject({ database: "dev" });
+  await expect(serverAt("trino://u@lake")).rejects.toThrow("Choose one with --server");
 });
