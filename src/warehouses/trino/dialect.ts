@@ -87,6 +87,13 @@ function percentile(number: string, percent: number): string {
   return `IF(COUNT(${value}) <= ${EXACT_PERCENTILE_LIMIT}, ${exact}, approx_percentile(${value}, ${percent / 100}))`;
 }
 
+/** It must be exact, so the column is held in memory, within the cluster's limit for a query. */
+function discretePercentile(value: string, percent: number): string {
+  const sorted = `array_sort(array_agg(${value}) FILTER (WHERE ${value} IS NOT NULL))`;
+  const position = `ceil(COUNT(${value}) * DECIMAL '${percent.toFixed(10)}' * 0.01)`;
+  return `element_at(${sorted}, greatest(CAST(${position} AS BIGINT), 1))`;
+}
+
 export const trinoDialect: Dialect = {
   syntax: { quotes: `'"`, backslashIn: "", lineComments: ["--"], extras: [] },
   identifier: (name) => quoteName(name),
@@ -105,6 +112,7 @@ export const trinoDialect: Dialect = {
   epochSeconds: ({ sql, type }) =>
     `to_unixtime(${type.kind === "timestamp" ? times.inZone(sql, "UTC") : sql})`,
   percentile,
+  discretePercentile,
   exactPercentileLimit: EXACT_PERCENTILE_LIMIT,
   summand: ({ sql, type }) => (type.kind === "integer" ? `CAST(${sql} AS DECIMAL(38, 0))` : sql),
   md5: (text) => `lower(to_hex(md5(to_utf8(CAST(${text} AS VARCHAR)))))`,
