@@ -45,7 +45,7 @@ export interface Server {
   readonly type?: string;
   /** In lower case, such as `prod`. Lineage crosses warehouses only within one. */
   readonly environment?: string;
-  /** Also BigQuery's project. */
+  /** Also BigQuery's project, and a lakehouse's catalog. */
   readonly database?: string;
   /** Also BigQuery's dataset. */
   readonly schema?: string;

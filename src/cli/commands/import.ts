@@ -108,7 +108,7 @@ export function registerImport(program: Command): void {
     .argument("[name...]", "tables, as TABLE or SCHEMA.TABLE, or dbt models (default: all)")
     .addOption(urlOption())
     .option("--server <name>", "the configured warehouse, where there are several")
-    .option("--database <name>", "Snowflake's database or BigQuery's project, in place of the configured one")
+    .option("--database <name>", "the database, project or catalog, in place of the configured one")
     .option("--schema <name>", "the schema, or BigQuery's dataset")
     .option("--profile", "read the rows, and propose the rules that pass a backtest on their past")
     .addOption(

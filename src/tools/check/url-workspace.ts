@@ -60,7 +60,10 @@ export async function urlWorkspace(url: string): Promise<Workspace> {
         wanted === undefined
           ? [serverFor(contract, type, picksDatabase)]
           : contract.servers.filter(({ name }) => name === wanted);
-      return servers.map((server) => ({ server: database ? { ...server, database } : server, warehouse: type }));
+      return servers.map((server) => ({
+        server: database ? { ...server, database } : server,
+        warehouse: type,
+      }));
     },
     concurrencyOf: () => DEFAULT_CONCURRENCY,
     limitsOf: () => undefined,

@@ -32,7 +32,10 @@ export function declareCommandTests(trino: Trino) {
   function workspace(object: string, settings = {}) {
     const { https: url, caFile } = trino.server;
     const common = { type: "trino", url, user: "contractd", password: PASSWORD, caFile: "ca.pem", schema };
-    const warehouses = { lake: { ...common, catalog: "iceberg", ...settings }, copy: { ...common, catalog: "delta" } };
+    const warehouses = {
+      lake: { ...common, catalog: "iceberg", ...settings },
+      copy: { ...common, catalog: "delta" },
+    };
     const cwd = tempDir({
       "ca.pem": readFileSync(caFile),
       "config.yaml": JSON.stringify({ contracts: "orders.yaml", warehouses }),
@@ -79,7 +82,9 @@ schema: [{ name: orders, ${object} }]`,
   });
 
   test("trino: doctor tells a warehouse that answers from one that refuses the password", async () => {
-    const { stdout, stderr } = await workspace("properties: [{ name: id }]", { password: "wrong-password" })("doctor");
+    const { stdout, stderr } = await workspace("properties: [{ name: id }]", { password: "wrong-password" })(
+      "doctor",
+    );
     expect(stdout).toMatch(/warehouse copy.*It answers/);
     expect(stdout).toMatch(/warehouse lake.*HTTP 401/);
     expect(stdout + stderr).not.toContain("wrong-password");

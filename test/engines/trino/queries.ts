@@ -62,7 +62,9 @@ export function declareQueryTests(trino: Trino) {
     const [[id]] = await trino.admin(
       `SELECT query_id FROM system.runtime.queries WHERE query = 'SELECT ''tagged ${trino.schema}'''`,
     );
-    const reply = await fetch(`${trino.server.http}/v1/query/${id}`, { headers: { "x-trino-user": "admin" } });
+    const reply = await fetch(`${trino.server.http}/v1/query/${id}`, {
+      headers: { "x-trino-user": "admin" },
+    });
     const { source, clientTags } = (await reply.json()).session;
     expect([source, ...clientTags.toSorted()]).toEqual([
       "contractd",
@@ -80,7 +82,9 @@ export function declareQueryTests(trino: Trino) {
   });
 
   test("trino: an error that may quote a row keeps that out of its message", async () => {
-    await expect(query("SELECT CAST(v AS INTEGER) FROM (VALUES 'secret', '1') AS t(v)")).rejects.toMatchObject({
+    await expect(
+      query("SELECT CAST(v AS INTEGER) FROM (VALUES 'secret', '1') AS t(v)"),
+    ).rejects.toMatchObject({
       message: "The query failed with Trino's error INVALID_CAST_ARGUMENT.",
       engineText: expect.stringContaining("secret"),
     });
@@ -126,7 +130,9 @@ export function declareQueryTests(trino: Trino) {
       "name: m, logicalType: object, properties: [{ name: size, required: true }, { name: color, required: true }]",
     ]);
     const { results } = await verifyBody(body, trino.target("iceberg", "deep"));
-    expect(results.filter(({ status }) => status !== "pass").map(({ metric, value }) => [metric, value])).toEqual([
+    expect(
+      results.filter(({ status }) => status !== "pass").map(({ metric, value }) => [metric, value]),
+    ).toEqual([
       ["range", 1],
       ["nullValues", 1],
     ]);
@@ -140,7 +146,9 @@ export function declareQueryTests(trino: Trino) {
     );
     const count = (name: string, settings = {}) =>
       query(`SELECT count(*) - count(v) FROM ${name}`, { user: "restricted", ...settings });
-    await expect(count("filtered")).rejects.toThrow(/A row filter may hide rows of \w+\.filtered.*allowRowSecurity/);
+    await expect(count("filtered")).rejects.toThrow(
+      /A row filter may hide rows of \w+\.filtered.*allowRowSecurity/,
+    );
     await expect(count("over_filtered")).rejects.toThrow("A row filter may hide rows");
     await expect(count("masked")).rejects.toThrow(/A mask may hide the values of \w+\.masked\.v/);
     expect((await query("SELECT max(id) FROM masked", { user: "restricted" })).rows).toEqual([["2"]]);

@@ -105,7 +105,10 @@ export function declareOtherHistoryTests(trino: Trino) {
   test("trino (iceberg): a rollback takes the last change back", async () => {
     const observe = observerOf(trino, "iceberg", "undone");
     await trino.admin("CREATE TABLE undone AS SELECT 1 AS v");
-    const [before, [[snapshot]]] = [await observe(), await trino.admin('SELECT snapshot_id FROM "undone$refs"')];
+    const [before, [[snapshot]]] = [
+      await observe(),
+      await trino.admin('SELECT snapshot_id FROM "undone$refs"'),
+    ];
     await trino.admin(
       "INSERT INTO undone VALUES 2",
       `CALL iceberg.system.rollback_to_snapshot('${trino.schema}', 'undone', ${snapshot})`,

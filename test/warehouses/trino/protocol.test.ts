@@ -22,13 +22,17 @@ async function sessionWith(replies: Reply[], settings: object = {}) {
     requests.push(`${request.method} ${request.url}`);
     headers.push(request.headers);
     const reply = request.method === "DELETE" ? { status: 204 } : replies.shift();
-    if (reply) response.writeHead(reply.status ?? 200, { "content-type": reply.type ?? "application/json" }).end(reply.body);
+    if (reply)
+      response
+        .writeHead(reply.status ?? 200, { "content-type": reply.type ?? "application/json" })
+        .end(reply.body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}/gateway/`;
   const common = { name: "lake", timeout: 60, concurrency: 1, baseDir: "." };
-  const warehouse = trinoWarehouse({ ...common, url, user: "u", allowRowSecurity: true, ...settings }, (text) =>
-    text.replaceAll("hunter2", "***"),
+  const warehouse = trinoWarehouse(
+    { ...common, url, user: "u", allowRowSecurity: true, ...settings },
+    (text) => text.replaceAll("hunter2", "***"),
   );
   onTestFinished(async () => {
     await warehouse.close();
@@ -87,7 +91,9 @@ test("the reason for a refused sign-in is shown, without the secret", async () =
 });
 
 test("a result is unusable where Trino doesn't say whether it filtered rows", async () => {
-  const { session } = await sessionWith([page({ data: [[0]] }), { status: 403 }], { allowRowSecurity: false });
+  const { session } = await sessionWith([page({ data: [[0]] }), { status: 403 }], {
+    allowRowSecurity: false,
+  });
   await expect(session.query("SELECT 1")).rejects.toThrow(/did not say.*HTTP 403.*allowRowSecurity/);
 });
 
@@ -96,7 +102,9 @@ test.each([
   [[10, "NaN"], { bytes: 10, rows: 1, bound: "lower" }],
   [["NaN"], {}],
 ])("scans of %j bytes are estimated as %j", async (sizes, estimate) => {
-  const inputTableColumnInfos = sizes.map((size) => ({ estimate: { outputRowCount: 1, outputSizeInBytes: size } }));
+  const inputTableColumnInfos = sizes.map((size) => ({
+    estimate: { outputRowCount: 1, outputSizeInBytes: size },
+  }));
   const { session } = await sessionWith([page({ data: [[JSON.stringify({ inputTableColumnInfos })]] })]);
   expect(await session.estimate!("SELECT 1")).toEqual(estimate);
 });
