@@ -6,6 +6,8 @@ import { leafOf } from "../../contract/property-path.ts";
 import type { Evidence } from "./incident.ts";
 import { factsOf, spanOf, timeOf } from "../messages/phrases.ts";
 
+export const MORE_SEGMENTS = "More segments";
+
 /** What a reader needs to know about one result, from the result and from the contract. */
 export function evidenceOf(check: Check, result: Result, earlier?: Evidence): Evidence {
   return {
@@ -29,6 +31,10 @@ export function diagnosisFacts({ diagnosis, text }: Evidence): Fact[] {
   });
 }
 
+export function isDiagnosis({ label }: Fact): boolean {
+  return label.startsWith("Diagnosis");
+}
+
 /** The SQL for the failing rows, and then for the values that the diagnosis may not state. */
 export function evidenceSql({ sql, diagnosis }: Evidence): string | undefined {
   return [sql, diagnosis?.sql].filter((each) => each !== undefined).join(";\n\n") || undefined;
@@ -43,7 +49,7 @@ function titleOf({ check, object, property }: Result): string {
 function resultFacts(result: Result): Fact[] {
   const { expected, message, breachesAt, window, segments } = result;
   return factsOf({
-    "More segments": furtherSegments(result).join(". "),
+    [MORE_SEGMENTS]: furtherSegments(result).join(". "),
     Expected: expected === null || segments || message.includes(expected) ? undefined : expected,
     "Needs new data by": breachesAt && timeOf(Date.parse(breachesAt)),
     Window: window && spanOf(window),

@@ -84,13 +84,15 @@ export function nextStateOf(
 }
 
 export function endingOf(
-  { check, evidence, since, waitingUntil, cause, covered }: IncidentCheck,
+  { check, property, evidence, since, waitingUntil, cause, covered }: IncidentCheck,
   how: Resolution,
   at: Instant,
 ): CheckEnding {
   return {
     check,
     title: evidence.title,
+    property,
+    evidence: { ...evidence, samples: [] },
     since,
     at,
     how,

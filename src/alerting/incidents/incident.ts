@@ -189,6 +189,9 @@ export type Resolution =
 export interface CheckEnding {
   readonly check: string;
   readonly title: string;
+  readonly property?: string;
+  /** Of its last failure, without the offending values. Version 0.1.0 kept none. */
+  readonly evidence?: Evidence;
   readonly since: Instant;
   readonly at: Instant;
   readonly how: Resolution;

@@ -51,7 +51,7 @@ function update(incident: Incident, outcomes: CheckOutcomes, context: IncidentCo
   const next = incident.problems.map((problem) =>
     nextStateOf(problem, incident, outcomes.get(problem.check), context),
   );
-  const problems = next.filter((each) => "evidence" in each);
+  const problems = next.filter((each) => "streak" in each);
   const endings = next.filter((each) => "how" in each);
   const updated = amend(unchanged(incident), { problems, contract: contractSummary(context) });
   const joined = join(updated, newChecks(incident, incident.problems, outcomes, context));

@@ -10,7 +10,7 @@ export interface EvaluatedSegment extends Evaluation {
 }
 
 /** The most that a result lists, that its message describes, and that a report or an alert does. */
-const MAX_LISTED_SEGMENTS = 100;
+export const MAX_LISTED_SEGMENTS = 100;
 const SEGMENTS_IN_MESSAGE = 3;
 const SEGMENTS_IN_REPORT = 10;
 
@@ -63,6 +63,21 @@ export function furtherSegments({
 }: Pick<Evaluation, "status" | "segments">): string[] {
   const own = segments.filter((segment) => segment.status === status);
   return own.slice(SEGMENTS_IN_MESSAGE, SEGMENTS_IN_REPORT).map(describeSegmentResult);
+}
+
+/** A failure's message without the segments that it describes, to go above a list of them all. */
+export function withoutSegmentList(
+  message: string,
+  segments: readonly Pick<SegmentResult, "status" | "message">[],
+): string {
+  // The store keeps a key's columns in another order, so a segment is found by its own message.
+  let rest = message;
+  for (const segment of segments.filter(({ status }) => status === "fail").slice(0, SEGMENTS_IN_MESSAGE)) {
+    const text = `: ${segment.message.replace(/\.$/, "")}`;
+    if (!rest.includes(text)) return message;
+    rest = rest.slice(rest.indexOf(text) + text.length);
+  }
+  return rest === message ? message : message.split(". ")[0] + rest.replace(/^\. And [\d,]+ more/, "");
 }
 
 function describeSome(segments: readonly EvaluatedSegment[], limit: number): string[] {

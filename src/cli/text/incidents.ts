@@ -23,7 +23,7 @@ export function formatIncidents(incidents: readonly IncidentJson[], now: Date): 
       const { id, state, severity, contract, server, object, openedAt, resolvedAt, failing } = incident;
       const end = resolvedAt === null ? now.getTime() : Date.parse(resolvedAt);
       const isUnrepaired = state === "resolved" && incident.resolution !== "repaired";
-      const checks = failing.map(({ check }) => check);
+      const checks = (state === "resolved" ? incident.ended : failing).map(({ check }) => check);
       return [
         id,
         { text: stateOf(incident), style: isUnrepaired ? "dim" : STYLES[state] },
@@ -50,11 +50,14 @@ export function formatIncident(incident: IncidentDetail): string {
       return `${isAffected ? "Affects" : "Affected"}: ${table} (${other})${users}`;
     }),
   ];
-  const checks = failing.map(({ check, message, sql, silencedUntil, waitingUntil }) =>
+  const checks = failing.map(({ check, message, sql, silencedUntil, waitingUntil, passing }) =>
     [
       oneLine(silencedUntil ? `${check} (silenced until ${timeOf(silencedUntil)})` : check),
       ...(waitingUntil
         ? [`Waiting: nobody is notified unless it still fails at ${timeOf(waitingUntil)}.`]
+        : []),
+      ...(passing
+        ? [`Not failing since ${timeOf(passing.since)}, and held for flapping. Its last failure:`]
         : []),
       ...printable(`${message}\n${sql ?? ""}`)
         .trim()
@@ -112,6 +115,7 @@ export function formatSilences({ silences }: { silences: readonly SilenceJson[] 
 function stateOf(incident: IncidentJson): string {
   const { state, resolution } = incident;
   const silenced = silenceLabel(incident);
+  if (incident.passingSince) return `${state}, not failing, held for flapping`;
   if (silenced) return `${state}, ${silenced}`;
   if (incident.causedBy && state !== "resolved") return `${state}, caused by ${incident.causedBy}`;
   if (incident.waitingUntil) return `${state}, waiting`;

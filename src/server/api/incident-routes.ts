@@ -11,8 +11,15 @@ import { actorContextOf, type ApiEnv } from "./api.ts";
 import { instant, name, note, optionalPaging, paging, parseInput, reason } from "./input.ts";
 import { described } from "./openapi.ts";
 
-const listQuery = z.object({
+export const incidentSearch = z.object({
   contract: name.optional(),
+  q: name.max(200).optional(),
+  state: z.enum(["unresolved", "open", "acknowledged", "resolved"]).optional(),
+  severity: z.enum(["error", "warning"]).optional(),
+  owner: name.optional(),
+});
+
+const listQuery = incidentSearch.extend({
   all: z.stringbool().default(false),
   ...paging(100, 1000),
 });

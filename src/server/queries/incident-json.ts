@@ -1,10 +1,6 @@
 import type { Severity } from "../../checks/check.ts";
-import {
-  type Incident,
-  markableChecks,
-  type Resolution,
-  type Silenced,
-} from "../../alerting/incidents/incident.ts";
+import { recoveryPeriodOf } from "../../alerting/incidents/flapping.ts";
+import { type Incident, type IncidentCheck, markableChecks, type Resolution, type Silenced } from "../../alerting/incidents/incident.ts";
 import type { Silence } from "../../alerting/incidents/silence.ts";
 import { listOf } from "../../lib/text/format.ts";
 import type { Instant } from "../../lib/time/units.ts";
@@ -28,20 +24,39 @@ export interface IncidentJson {
   readonly silencedUntil: string | null;
   /** Set while none of its failures is confirmed, and so nobody is notified: when the first can be. */
   readonly waitingUntil: string | null;
+  /** Set while none of its checks fails, and it is only held open because they have been flapping. */
+  readonly passingSince: string | null;
   /** The id of the incident that explains all of it. */
   readonly causedBy: string | null;
   readonly resolvedAt: string | null;
   readonly resolution: Resolution | null;
   readonly failing: readonly {
     check: string;
+    property: string | null;
     since: string;
+    /** The time of the result that `message` is from. */
+    lastFailedAt: string;
     message: string;
+    /** Set while it no longer fails, and stays in the incident because it has been flapping. */
+    passing: { since: string; resolvesAt: string; how: Resolution } | null;
+    /** Why it can no longer be measured. */
+    unmeasured: string | null;
     sql: string | null;
     silencedUntil: string | null;
     waitingUntil: string | null;
     causedBy: string | null;
     /** Whether it can be marked as expected. */
     markable: boolean;
+  }[];
+  /** The checks that have left it. */
+  readonly ended: readonly {
+    check: string;
+    property: string | null;
+    since: string;
+    at: string;
+    how: Resolution;
+    /** Of its last failure. It may be null where version 0.1.0 saw the end. */
+    message: string | null;
   }[];
 }
 
@@ -72,6 +87,8 @@ export function incidentJson(incident: Incident, now: Date): IncidentJson {
   const waits = incident.problems.flatMap(({ waitingUntil }) => waitingUntil ?? []);
   const isWaiting = waits.length > 0 && waits.length === incident.problems.length;
   const markable = new Set(markableChecks(incident).map(({ check }) => check));
+  const passes = incident.problems.flatMap(({ passing }) => passing?.since ?? []);
+  const isPassing = passes.length > 0 && passes.length === incident.problems.length;
   const openState = acknowledged ? "acknowledged" : "open";
   return {
     id,
@@ -88,21 +105,41 @@ export function incidentJson(incident: Incident, now: Date): IncidentJson {
     note: acknowledged?.note ?? null,
     silencedUntil: endOf(silenced),
     waitingUntil: isWaiting ? iso(Math.min(...waits)) : null,
+    passingSince: isPassing ? iso(Math.max(...passes)) : null,
     causedBy: incident.causedBy ?? null,
     resolvedAt: resolved ? iso(resolved.at) : null,
     resolution: resolved?.how ?? null,
-    failing: incident.problems.map(({ check, since, evidence, silenced: own, waitingUntil, cause }) => ({
-      check,
-      since: iso(since),
-      message: evidence.text,
-      sql: evidence.sql ?? null,
+    failing: incident.problems.map((problem) => ({
+      check: problem.check,
+      property: problem.property ?? null,
+      since: iso(problem.since),
+      lastFailedAt: iso(problem.confirmedAt),
+      message: problem.evidence.text,
+      passing: passingJson(problem),
+      unmeasured: problem.unmeasured ?? null,
+      sql: problem.evidence.sql ?? null,
       // Version 0.1.0 marks only the incident.
-      silencedUntil: endOf(own ?? silenced),
-      waitingUntil: waitingUntil === undefined ? null : iso(waitingUntil),
-      causedBy: cause?.incidentId ?? null,
-      markable: markable.has(check),
+      silencedUntil: endOf(problem.silenced ?? silenced),
+      waitingUntil: problem.waitingUntil === undefined ? null : iso(problem.waitingUntil),
+      causedBy: problem.cause?.incidentId ?? null,
+      markable: markable.has(problem.check),
+    })),
+    ended: incident.endings.map(({ check, property = null, since, at, how, evidence }) => ({
+      check,
+      property,
+      since: iso(since),
+      at: iso(at),
+      how,
+      message: evidence?.text ?? null,
     })),
   };
+}
+
+function passingJson({ passing, streak }: IncidentCheck): IncidentJson["failing"][number]["passing"] {
+  if (!passing) return null;
+  const { since, waived, redefined, agedOut } = passing;
+  const how = waived ? "waived" : redefined ? "removed" : agedOut ? "agedOut" : "repaired";
+  return { since: iso(since), resolvesAt: iso(since + recoveryPeriodOf(streak)), how };
 }
 
 export function silenceJson(silence: Silence): SilenceJson {

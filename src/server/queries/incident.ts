@@ -1,63 +1,44 @@
 import type { Knex } from "knex";
-import type { Fact } from "../../channels/notification.ts";
-import type { IncidentEvent } from "../../alerting/incidents/change.ts";
-import { diagnosisFacts } from "../../alerting/incidents/evidence.ts";
-import type { Incident, IncidentKind, Resolution } from "../../alerting/incidents/incident.ts";
-import { covers } from "../../alerting/incidents/silence.ts";
+import type { Incident, IncidentKind } from "../../alerting/incidents/incident.ts";
+import { coversAnyCheck } from "../../alerting/incidents/silence.ts";
 import { subjectOf } from "../../alerting/messages/phrases.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { noSuchIncident } from "../services/incidents.ts";
 import { findAnyIncident, findIncidents } from "../../store/incidents/incidents.ts";
-import { type IncidentFilter, listViolations, loadTimeline } from "../../store/incidents/list.ts";
+import { type IncidentFilter, listViolations } from "../../store/incidents/list.ts";
 import { listTargetSilences } from "../../store/incidents/silences.ts";
-import { notifiedFindings, type NotificationRecord, listNotifications } from "../../store/outbox/sent.ts";
+import { type NotificationRecord, listNotifications } from "../../store/outbox/sent.ts";
+import { type IncidentChecks, readIncidentChecks } from "./incident-checks.ts";
 import { type IncidentJson, incidentJson, type SilenceJson, silenceJson } from "./incident-json.ts";
+import { readTimeline, type TimelineEvent } from "./incident-timeline.ts";
 import { peekPage } from "./paging.ts";
-
-interface EndedCheck {
-  readonly check: string;
-  readonly at: string;
-  readonly how: Resolution;
-  /** Taken from the owner's notification, so null if none was sent. */
-  readonly message: string | null;
-  readonly sql: string | null;
-  readonly facts: readonly Fact[];
-}
 
 interface RelatedIncident {
   readonly incident: string;
   readonly contract: string;
   /** The contract's name, with the object where that is another. */
   readonly table: string;
+  readonly checks: readonly string[];
 }
 
-export interface TimelineEvent {
-  readonly at: string;
-  readonly kind: IncidentEvent["kind"];
-  readonly by: string | null;
-  readonly detail: string | null;
+export interface UpstreamIncident extends RelatedIncident, Pick<IncidentJson, "severity" | "owners"> {
+  readonly isResolved: boolean;
 }
 
-export interface IncidentDetail extends IncidentJson {
+export interface IncidentDetail extends Omit<IncidentJson, keyof IncidentChecks>, IncidentChecks {
   readonly kind: IncidentKind;
   readonly name: string;
   readonly major: number;
-  readonly failing: readonly (IncidentJson["failing"][number] & {
-    readonly facts: readonly Fact[];
-    /** Gives the values that the diagnosis may not state. */
-    readonly diagnosisSql: string | null;
-  })[];
-  readonly ended: readonly EndedCheck[];
   /** Who uses what is failing. */
   readonly consumers: readonly string[];
   /** The discovered readers that it affects, beside those. */
   readonly readers: readonly string[];
-  readonly upstream: readonly { readonly contract: string; readonly incident: string }[];
+  /** The violations upstream that were open at its last run. */
+  readonly upstream: readonly UpstreamIncident[];
   /** The roots that explain any of its checks, or explained all of it to its end. */
-  readonly causes: readonly RelatedIncident[];
+  readonly causes: readonly UpstreamIncident[];
   /** The incidents that it explains, or has explained. */
   readonly affects: readonly (RelatedIncident & {
-    readonly checks: readonly string[];
     readonly consumers: readonly string[];
     /** False once those checks have ended, or have become a fault of their own. */
     readonly isAffected: boolean;
@@ -81,7 +62,10 @@ export async function readIncidents(db: Knex, filter: IncidentFilter, now: Date)
 export async function readIncident(db: Knex, id: string, now: Date): Promise<IncidentDetail> {
   const incident = await findAnyIncident(db, id);
   if (!incident) throw noSuchIncident(id);
-  const { kind, contract, target, problems, upstream, resolved } = incident;
+  const { kind, contract, target, problems, upstream, causedBy, resolved } = incident;
+  const causeIds = [causedBy, ...problems.map(({ cause }) => cause?.incidentId)].filter(
+    (each) => each !== undefined,
+  );
   const json = incidentJson(incident, now);
   const silences = resolved ? [] : await listTargetSilences(db, target, now);
   return {
@@ -89,37 +73,34 @@ export async function readIncident(db: Knex, id: string, now: Date): Promise<Inc
     kind,
     name: contract.name,
     major: target.major,
-    failing: json.failing.map((each, index) => {
-      const evidence = problems[index]?.evidence;
-      return {
-        ...each,
-        facts: evidence ? [...diagnosisFacts(evidence), ...evidence.facts] : [],
-        diagnosisSql: evidence?.diagnosis?.sql ?? null,
-      };
-    }),
-    ended: await loadEndedChecks(db, incident),
+    ...(await readIncidentChecks(db, incident, json)),
     consumers: [...new Set(problems.flatMap(({ consumers }) => consumers))],
     readers: [...new Set(problems.flatMap(({ readers }) => readers ?? []))],
-    upstream: upstream.map(({ contractId, incidentId }) => ({ contract: contractId, incident: incidentId })),
-    causes: await loadCauses(db, incident),
+    upstream: await readUpstream(
+      db,
+      upstream.map(({ incidentId }) => incidentId),
+    ),
+    causes: await readUpstream(db, causeIds),
     affects: affectedIncidents(incident),
-    silences: silences.filter((silence) => covers(silence, incident)).map(silenceJson),
-    timeline: (await loadTimeline(db, incident.id)).map((event) => ({
-      ...event,
-      at: event.at.toISOString(),
-    })),
+    silences: silences.filter((silence) => coversAnyCheck(silence, incident)).map(silenceJson),
+    timeline: await readTimeline(db, incident, now),
     notifications: await listNotifications(db, incident.id),
   };
 }
 
-async function loadCauses(db: Knex, { causedBy, problems }: Incident): Promise<RelatedIncident[]> {
-  const ids = [causedBy, ...problems.map(({ cause }) => cause?.incidentId)].filter((id) => id !== undefined);
-  const roots = await findIncidents(db, ids);
-  return roots.map((root) => ({
-    incident: root.id,
-    contract: root.target.contractId,
-    table: subjectOf(root),
-  }));
+/** Errors come before warnings. */
+async function readUpstream(db: Knex, ids: readonly string[]): Promise<UpstreamIncident[]> {
+  return (await findIncidents(db, ids))
+    .map((each) => ({
+      incident: each.id,
+      contract: each.target.contractId,
+      table: subjectOf(each),
+      checks: (each.resolved ? each.endings : each.problems).map(({ check }) => check),
+      severity: each.severity,
+      owners: each.contract.owners,
+      isResolved: each.resolved !== undefined,
+    }))
+    .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
 }
 
 function affectedIncidents({ affected = [] }: Incident): IncidentDetail["affects"] {
@@ -131,19 +112,4 @@ function affectedIncidents({ affected = [] }: Incident): IncidentDetail["affects
     consumers: [...new Set(entries.flatMap(({ consumers }) => consumers))],
     isAffected: entries.some(({ ended }) => !ended),
   }));
-}
-
-async function loadEndedChecks(db: Knex, { id, endings }: Incident): Promise<EndedCheck[]> {
-  const notified = endings.length > 0 ? await notifiedFindings(db, id) : [];
-  return endings.map(({ check, title, at, how, diagnosis }) => {
-    const finding = notified.findLast((each) => each.title === title);
-    return {
-      check,
-      at: new Date(at).toISOString(),
-      how,
-      message: finding?.text ?? null,
-      sql: finding?.sql ?? null,
-      facts: diagnosis === undefined ? [] : [{ label: "Diagnosis", text: diagnosis }],
-    };
-  });
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 
-const FILES = ["theme", "layout", "controls", "status", "lists", "detail", "chart", "actions"];
+const FILES = ["theme", "layout", "controls", "status", "lists", "detail", "chart", "actions", "incident"];
 
 /** It is part of each page, so the sign-in form needs nothing else to be open. */
 export const STYLESHEET: string = FILES.map((name) =>

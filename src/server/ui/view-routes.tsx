@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import type { ApiEnv } from "../api/api.ts";
 import { checksQuery, overviewQuery } from "../api/contract-routes.ts";
+import { incidentSearch } from "../api/incident-routes.ts";
 import { name, paging, parseInput } from "../api/input.ts";
 import { readAuditLog } from "../queries/audit-log.ts";
 import { chartChecks, readCheckSummaries } from "../queries/checks.ts";
@@ -8,6 +9,8 @@ import { readConsumer, readConsumers } from "../queries/consumer.ts";
 import { readContract } from "../queries/contract.ts";
 import { findContract } from "../queries/find-contract.ts";
 import { chartIncident } from "../queries/incident-charts.ts";
+import { readIncidentLineage } from "../queries/incident-lineage.ts";
+import { listIncidentOwners } from "../../store/incidents/list.ts";
 import { readIncident, readIncidents } from "../queries/incident.ts";
 import { readOverview } from "../queries/overview.ts";
 import { queryOf } from "./query.ts";
@@ -59,9 +62,9 @@ export const viewRoutes = new Hono<ApiEnv>()
     );
   })
   .get("/incidents", async (c) => {
-    const query = queryOf(c, { contract: name.optional(), ...PAGED });
+    const query = queryOf(c, { ...incidentSearch.shape, ...PAGED });
     const list = await readIncidents(c.var.db, { ...query, all: true }, c.var.now);
-    return show(c, <IncidentsView list={list} query={query} />);
+    return show(c, <IncidentsView list={list} query={query} owners={await listIncidentOwners(c.var.db)} />);
   })
   .get("/incidents/:id", async (c) => {
     const { db, now } = c.var;
@@ -69,7 +72,12 @@ export const viewRoutes = new Hono<ApiEnv>()
     const incident = await readIncident(db, c.req.param("id"), now);
     return show(
       c,
-      <IncidentView incident={incident} charts={await chartIncident(db, incident, now)} request={request} />,
+      <IncidentView
+        incident={incident}
+        charts={await chartIncident(db, incident, now)}
+        lineage={await readIncidentLineage(db, incident)}
+        request={request}
+      />,
     );
   })
   .get("/consumers", async (c) => {

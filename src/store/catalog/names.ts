@@ -42,3 +42,14 @@ export async function explainUnknownName(
   const known = await ofContract("check_state").pluck<string[]>("check_id");
   return `"${contract}" has no result for a check "${check}".${didYouMean(check, known)}`;
 }
+
+/** By id, what these contracts are called: the `name` of the highest monitored major, else the id. */
+export async function loadContractNames(db: Knex, ids: readonly string[]): Promise<Map<string, string>> {
+  const rows = await selectRows<{ id: string; name: string }>(
+    db,
+    `SELECT contract_id AS id, coalesce(name, contract_id) AS name FROM monitored_contracts
+     WHERE contract_id = ANY (:ids) ORDER BY major`,
+    { ids: [...ids] },
+  );
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}

@@ -17,18 +17,20 @@ export interface NotificationRecord {
   readonly error: string | null;
 }
 
-/** Oldest first. */
+/** Oldest first. Only a violation's notifications name their incident. The others have its id as their thread. */
 export function listNotifications(db: Knex, incidentId: string): Promise<NotificationRecord[]> {
   return selectRows(
     db,
     `SELECT audience, reason, channel, recipient, state, attempts, ${iso("created_at")} AS "createdAt",
        ${iso("sent_at")} AS "sentAt", error
-     FROM notifications WHERE incident_id = ? ORDER BY notification_id`,
-    [incidentId],
+     FROM notifications WHERE notification_id IN (
+       SELECT notice_id FROM outbox WHERE incident_id = :incidentId OR (thread = :incidentId AND incident_id IS NULL))
+     ORDER BY notification_id`,
+    { incidentId },
   );
 }
 
-/** What an incident's alerts said of its checks, oldest first. The incident drops a check's evidence when the check ends. */
+/** What an incident's alerts said of its checks, oldest first. */
 export async function notifiedFindings(db: Knex, incidentId: string): Promise<Finding[]> {
   const rows = await selectRows<{ findings: Finding[] }>(
     db,

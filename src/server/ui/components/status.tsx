@@ -38,7 +38,8 @@ export function styleOfResult({
   return severity === "error" ? { ...HEALTH_STYLES.fail, label: "Failing" } : HEALTH_STYLES.warning;
 }
 
-export function styleOfIncident({ state, severity, resolution }: IncidentJson): StatusStyle {
+export function styleOfIncident({ state, severity, resolution, passingSince }: IncidentJson): StatusStyle {
+  if (passingSince !== null) return { tone: "info", icon: "clock", label: "Held open" };
   if (state === "acknowledged") return { tone: "info", icon: "seen", label: "Acknowledged" };
   if (state === "open") {
     return severity === "error"

@@ -1,31 +1,34 @@
+import type { RequestOutcome } from "../../../../store/run-requests.ts";
 import type { Operation } from "../../../access/authorize.ts";
 import type { CheckPage } from "../../../queries/checks.ts";
+import type { IncidentLineage } from "../../../queries/incident-lineage.ts";
 import type { IncidentDetail } from "../../../queries/incident.ts";
-import type { RequestOutcome } from "../../../../store/run-requests.ts";
-import { Chart } from "../../chart/chart.tsx";
 import { Acknowledge, MarkExpected, MissingButtons, RunNow } from "../../components/actions.tsx";
+import { Facts, Heading, Link, Panel, Section, separated } from "../../components/blocks.tsx";
+import { Owners, Period, placeOf } from "../../components/incident-table.tsx";
+import { Layout } from "../../components/layout.tsx";
 import { RunBanner } from "../../components/run-banner.tsx";
 import { SilenceIncident, Silences } from "../../components/silences.tsx";
-import { Facts, Heading, Panel, Section, separated, Link } from "../../components/blocks.tsx";
-import { placeOf } from "../../components/incident-table.tsx";
-import { Layout } from "../../components/layout.tsx";
-import { Badge, styleOfIncident } from "../../components/status.tsx";
-import { Ago, Duration, When } from "../../components/time.tsx";
-import { consumerPath, contractPath, incidentPath } from "../../paths.ts";
+import { Badge, Banner, HEALTH_STYLES, styleOfIncident } from "../../components/status.tsx";
+import { Duration, When } from "../../components/time.tsx";
 import type { Html } from "../../page-request.ts";
+import { consumerPath, contractPath, incidentPath } from "../../paths.ts";
 import { Causes } from "./causes.tsx";
-import { ENDINGS, Timeline } from "./timeline.tsx";
+import { CurrentFindings, PastFindings } from "./findings.tsx";
+import { Timeline } from "./timeline.tsx";
 
 interface Props {
   readonly incident: IncidentDetail;
   /** Undefined where the contract is no longer monitored. */
   readonly charts: CheckPage | undefined;
+  readonly lineage: IncidentLineage;
   readonly request: RequestOutcome | undefined;
 }
 
-export function IncidentView({ incident, charts, request }: Props): Html {
-  const { id, name, object, openedAt, resolvedAt, failing, ended, silences } = incident;
+export function IncidentView({ incident, charts, lineage, request }: Props): Html {
+  const { id, contract, name, object, openedAt, resolvedAt, passingSince, silences } = incident;
   const title = `${kindOf(incident)}: ${placeOf(name, object)}`;
+  const isOpen = resolvedAt === null;
   return (
     <Layout title={title} section="Incidents">
       <Heading
@@ -36,68 +39,32 @@ export function IncidentView({ incident, charts, request }: Props): Html {
         }
         title={title}
         badge={<Badge {...styleOfIncident(incident)} />}
-        actions={resolvedAt === null && <Actions {...incident} />}
+        actions={isOpen && <Actions {...incident} />}
       >
-        Opened <Ago at={openedAt} />
-        {resolvedAt !== null && (
+        <Period {...incident} />
+        {passingSince === null && (
           <>
-            , and lasted <Duration from={openedAt} to={resolvedAt} />
+            , {isOpen ? "for" : "after"} <Duration from={openedAt} to={resolvedAt} />
           </>
         )}
-        .
+        . <Owners {...incident} />.
       </Heading>
-      {resolvedAt === null && (
-        <MissingButtons contract={incident.contract} operations={operationsOf(incident)} />
-      )}
+      {isOpen && <MissingButtons contract={contract} operations={operationsOf(incident)} />}
       <RunBanner request={request} />
+      <HeldOpenBanner {...incident} />
+      <CauseBanner {...incident} />
       <Silences silences={silences} />
       <div class="columns">
         <div>
-          {failing.length > 0 && (
-            <Section id="failing" title="What is wrong">
-              {failing.map((each) => (
-                <Finding
-                  {...each}
-                  note={
-                    <>
-                      Since <When at={each.since} />{" "}
-                      {each.silencedUntil !== null && <span class="tag">silenced</span>}{" "}
-                      {each.causedBy !== null && <span class="tag">explained</span>}{" "}
-                      {each.waitingUntil !== null && (
-                        <>
-                          <span class="tag">waiting</span> Nobody is notified unless it still fails{" "}
-                          <When at={each.waitingUntil} />
-                        </>
-                      )}
-                    </>
-                  }
-                  charts={charts}
-                />
-              ))}
-            </Section>
-          )}
-          {ended.length > 0 && (
-            <Section id="ended" title="What was wrong">
-              {ended.map((each) => (
-                <Finding
-                  {...each}
-                  note={
-                    <>
-                      {ENDINGS[each.how]}, <When at={each.at} />
-                    </>
-                  }
-                  charts={charts}
-                />
-              ))}
-            </Section>
-          )}
+          <CurrentFindings incident={incident} charts={charts} />
+          <PastFindings incident={incident} charts={charts} />
+          <Causes incident={incident} lineage={lineage} />
           <Section id="timeline" title="Timeline">
             <Timeline {...incident} />
           </Section>
         </div>
         <aside aria-label="Details">
           <Details {...incident} isMonitored={charts !== undefined} />
-          <Causes {...incident} />
         </aside>
       </div>
     </Layout>
@@ -115,58 +82,64 @@ function operationsOf({ kind, state }: IncidentDetail): Operation[] {
 }
 
 function Actions(incident: IncidentDetail): Html {
-  const { kind, state, contract, server } = incident;
+  const operations = operationsOf(incident);
   return (
     <>
-      {kind === "violation" && state === "open" && <Acknowledge {...incident} />}
+      {operations.includes("acknowledge") && <Acknowledge {...incident} />}
       {incident.failing.some(({ markable }) => markable) && <MarkExpected {...incident} />}
-      {kind === "violation" && <SilenceIncident {...incident} />}
-      <RunNow contract={contract} server={server} />
+      {operations.includes("silence") && <SilenceIncident {...incident} />}
+      <RunNow contract={incident.contract} server={incident.server} />
     </>
   );
 }
 
-interface FindingProps extends Pick<Props, "charts"> {
-  readonly check: string;
-  readonly note: Html;
-  readonly message: string | null;
-  readonly sql: string | null;
-  readonly facts?: IncidentDetail["failing"][number]["facts"];
-  readonly diagnosisSql?: string | null;
-}
-
-function Finding({ check, note, message, sql, facts = [], diagnosisSql, charts }: FindingProps): Html {
-  const charted = charts?.checks.find((each) => each.check === check);
+function HeldOpenBanner({ passingSince, failing }: IncidentDetail): Html | null {
+  const passes = failing.flatMap(({ passing }) => passing ?? []);
+  const resolvesAt = passes
+    .map((each) => each.resolvesAt)
+    .toSorted()
+    .at(-1);
+  if (passingSince === null || resolvesAt === undefined) return null;
+  const style = passes.every(({ how }) => how === "repaired")
+    ? { ...HEALTH_STYLES.pass, label: "The data passes now." }
+    : { ...HEALTH_STYLES.unknown, label: "No check fails now, but not all was repaired." };
   return (
-    <article class="card check">
-      <header>
-        <h3>
-          <code>{check}</code>
-        </h3>
-        <small>{note}</small>
-      </header>
-      {message && <p>{message}</p>}
-      <Facts of={facts.map(({ label, text }) => [label, text])} />
-      {charts && charted && <Chart check={charted} period={charts} />}
-      {sql && <Sql caption="SQL to see the rows" sql={sql} />}
-      {diagnosisSql && <Sql caption="SQL to see which values they have" sql={diagnosisSql} />}
-    </article>
+    <Banner {...style}>
+      The incident is held open because it has been flapping. It ends at the first run from{" "}
+      <When at={resolvesAt} />, unless it fails again.
+    </Banner>
   );
 }
 
-function Sql({ caption, sql }: { caption: string; sql: string }): Html {
+function CauseBanner({ causedBy, causes, contract, state }: IncidentDetail): Html | null {
+  const root = causes.find(({ incident }) => incident === causedBy);
+  if (!root || state === "resolved") return null;
+  const place =
+    root.contract === contract ? "another incident of this contract" : `upstream, in ${root.table}`;
   return (
-    <figure class="sql">
-      <figcaption>{caption}</figcaption>
-      <pre>
-        <code>{sql}</code>
-      </pre>
-    </figure>
+    <Banner
+      tone="info"
+      icon="search"
+      label={`The cause ${root.isResolved ? "was" : "is"} ${place}.`}
+      action={
+        <Link to={incidentPath(root.incident)} class="button small">
+          View the cause
+        </Link>
+      }
+    >
+      {root.isResolved ? (
+        "That has ended, and this has not passed yet."
+      ) : (
+        <>
+          <Owners {...root} />.
+        </>
+      )}
+    </Banner>
   );
 }
 
 function Details({ isMonitored, ...incident }: IncidentDetail & { isMonitored: boolean }): Html {
-  const { name, version, server, object, severity, owners, acknowledgedBy, consumers, upstream } = incident;
+  const { name, version, server, object, severity, owners, openedAt, acknowledgedBy, consumers } = incident;
   return (
     <Panel title="Details">
       <Facts
@@ -180,17 +153,12 @@ function Details({ isMonitored, ...incident }: IncidentDetail & { isMonitored: b
           ["Server", server],
           ["Object", object && <code>{object}</code>],
           ["Severity", severity],
-          ["Owner", owners.join(", ")],
+          ["Opened", <When at={openedAt} />],
+          ["Owner", owners.join("; ")],
           ["Acknowledged by", acknowledgedBy],
           ["Note", incident.note && `${incident.note.text} (${incident.note.by})`],
-          ["Affects", separated(consumers.map((each) => <Link to={consumerPath(each)}>{each}</Link>))],
+          ["Consumers", separated(consumers.map((each) => <Link to={consumerPath(each)}>{each}</Link>))],
           ["Also read by", incident.readers.join(", ")],
-          [
-            "Upstream",
-            separated(
-              upstream.map((each) => <Link to={incidentPath(each.incident)}>{each.contract} is broken</Link>),
-            ),
-          ],
         ]}
       />
     </Panel>

@@ -1,7 +1,8 @@
 import type { Resolution } from "../../../../alerting/incidents/incident.ts";
 import { channelOf } from "../../../../channels/registry.ts";
 import { countOf } from "../../../../lib/text/format.ts";
-import type { IncidentDetail, TimelineEvent } from "../../../queries/incident.ts";
+import type { TimelineEvent } from "../../../queries/incident-timeline.ts";
+import type { IncidentDetail } from "../../../queries/incident.ts";
 import type { NotificationRecord } from "../../../../store/outbox/sent.ts";
 import { Icon } from "../../components/icon.tsx";
 import { Badge, type StatusStyle } from "../../components/status.tsx";
@@ -52,7 +53,7 @@ const AUDIENCES = {
 };
 
 /** The incident's events and notifications, oldest first. */
-export function Timeline({ timeline, notifications }: IncidentDetail): Html {
+export function Timeline({ timeline, notifications, causes }: IncidentDetail): Html {
   const entries = [
     ...timeline.map((event) => ({ at: event.at, item: <EventEntry {...event} /> })),
     ...notifications.map((each) => ({ at: each.createdAt, item: <NotificationEntry {...each} /> })),
@@ -60,7 +61,12 @@ export function Timeline({ timeline, notifications }: IncidentDetail): Html {
   return (
     <div class="card padded">
       <ol class="timeline">{entries.map(({ item }) => item)}</ol>
-      {notifications.length === 0 && <small>No alert was sent for this incident.</small>}
+      {notifications.length === 0 && (
+        <small>
+          No alert was sent for this incident.
+          {causes.length > 0 && " The timeline of its cause says who was notified."}
+        </small>
+      )}
     </div>
   );
 }
@@ -111,9 +117,9 @@ function NotificationEntry(notification: NotificationRecord): Html {
 }
 
 /** A notification that was only printed to the console is not shown as delivered. */
-function styleOfDelivery({ state, channel }: NotificationRecord): StatusStyle {
+function styleOfDelivery({ state, channel, error }: NotificationRecord): StatusStyle {
   if (state === "failed") return { tone: "fail", icon: "fail", label: "Not delivered" };
-  if (state === "pending") return { tone: "warning", icon: "clock", label: "Waiting" };
+  if (state === "pending") return { tone: "warning", icon: "clock", label: error ? "Retrying" : "Waiting" };
   return channelOf({ channel }).traits.reaches === "nobody"
     ? { tone: "skipped", icon: "skipped", label: "Only printed" }
     : { tone: "pass", icon: "pass", label: "Delivered" };
