@@ -1,7 +1,7 @@
 import { Lineage, type ViewEdge } from "../../contract/lineage.ts";
 import { groupBy } from "../../lib/collections.ts";
 import type { Instant } from "../../lib/time/units.ts";
-import { type Incident, isSameTarget, type Target } from "../incidents/incident.ts";
+import { errorsFirst, type Incident, isSameTarget, type Target } from "../incidents/incident.ts";
 
 /** One object of a target: a node of the graph along which faults travel. */
 export interface LineageTable extends Target {
@@ -129,5 +129,6 @@ export function hintsFor(
   return incidents
     .filter(({ kind, resolved, causedBy }) => kind === "violation" && !resolved && causedBy === undefined)
     .filter((other) => ids.has(other.target.contractId) && !isElsewhere(other.target))
-    .map(({ id, target: { contractId } }) => ({ contractId, incidentId: id }));
+    .toSorted(errorsFirst)
+    .map(({ id, target: { contractId }, severity }) => ({ contractId, incidentId: id, severity }));
 }

@@ -40,8 +40,8 @@ export interface Incident extends Topic {
   readonly listeners: readonly Subscriber[];
   /** One entry for each resolution sent. A consumer can get one while the incident is still open. */
   readonly relieved?: readonly Recipient[];
-  /** Open incidents upstream, as hints. They mute nothing. */
-  readonly upstream: readonly IncidentLink[];
+  /** Open incidents upstream, as hints. They mute nothing. Version 0.1.0 stored no severity. */
+  readonly upstream: readonly (IncidentLink & { readonly severity?: Severity })[];
   /** The id of the root that explains all of it. */
   readonly causedBy?: string;
   /** When it ceased to have such a root, and so became its owner's to answer. */
@@ -250,6 +250,10 @@ export function isHeld(problem: IncidentCheck): boolean {
 /** Whether the check failed in the run at `now` and is neither silenced nor held. Nobody is alerted on older evidence. */
 export function mayAlert(problem: IncidentCheck, now: Instant): boolean {
   return problem.confirmedAt === now && !problem.passing && !problem.silenced && !isHeld(problem);
+}
+
+export function errorsFirst(a: Pick<Topic, "severity">, b: Pick<Topic, "severity">): number {
+  return Number(b.severity === "error") - Number(a.severity === "error");
 }
 
 /** Only these incidents are escalated or sent to consumers. */

@@ -82,7 +82,10 @@ function consumerSummary({ acknowledged }: Incident, problems: readonly Incident
 }
 
 function progressFacts({ upstream, acknowledged }: Incident): Fact[] {
-  const causes = upstream.map(({ contractId, incidentId }) => `${contractId} (incident ${incidentId})`);
+  const causes = upstream.map(
+    ({ contractId, incidentId, severity }) =>
+      `${contractId} (${severity === "warning" ? "warning" : "incident"} ${incidentId})`,
+  );
   return factsOf({
     "Open upstream": listOf(causes, 5),
     Acknowledged: acknowledged && `by ${acknowledged.by} at ${timeOf(acknowledged.at)}`,

@@ -40,7 +40,7 @@ export function formatIncidents(incidents: readonly IncidentJson[], now: Date): 
 }
 
 export function formatIncident(incident: IncidentDetail): string {
-  const { id, severity, owners, failing, timeline } = incident;
+  const { id, severity, owners, failing, ended, timeline } = incident;
   const heading = [
     `${id}: ${placeOf(incident)}`,
     `${severity}, ${stateOf(incident)}${owners.length > 0 ? `, owned by ${listOf(owners)}` : ""}`,
@@ -59,16 +59,21 @@ export function formatIncident(incident: IncidentDetail): string {
       ...(passing
         ? [`Not failing since ${timeOf(passing.since)}, and held for flapping. Its last failure:`]
         : []),
-      ...printable(`${message}\n${sql ?? ""}`)
-        .trim()
-        .split("\n"),
+      ...failureLines(message, sql),
     ].join("\n  "),
+  );
+  const past = ended.map(({ check, how, at, message, sql }) =>
+    [oneLine(`${check} (${how} at ${timeOf(at)})`), ...failureLines(message, sql)].join("\n  "),
   );
   const events = formatTable(
     ["WHEN", "WHAT", "BY", "DETAIL"],
     timeline.map(({ at, kind, by, detail }) => [timeOf(at), kind, by ?? "", truncate(detail ?? "", 200)]),
   );
-  return [heading.map(oneLine).join("\n"), ...checks, events].join("\n\n");
+  return [heading.map(oneLine).join("\n"), ...checks, ...past, events].join("\n\n");
+}
+
+function failureLines(message: string | null, sql: string | null): string[] {
+  return [message, sql].flatMap((text) => (text ? printable(text).trim().split("\n") : []));
 }
 
 export function formatAcknowledged(incident: IncidentJson): string {

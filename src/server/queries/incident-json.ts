@@ -1,6 +1,12 @@
 import type { Severity } from "../../checks/check.ts";
 import { recoveryPeriodOf } from "../../alerting/incidents/flapping.ts";
-import { type Incident, type IncidentCheck, markableChecks, type Resolution, type Silenced } from "../../alerting/incidents/incident.ts";
+import {
+  type Incident,
+  type IncidentCheck,
+  markableChecks,
+  type Resolution,
+  type Silenced,
+} from "../../alerting/incidents/incident.ts";
 import type { Silence } from "../../alerting/incidents/silence.ts";
 import { listOf } from "../../lib/text/format.ts";
 import type { Instant } from "../../lib/time/units.ts";

@@ -1,5 +1,5 @@
 import type { Knex } from "knex";
-import type { Incident, IncidentKind } from "../../alerting/incidents/incident.ts";
+import { errorsFirst, type Incident, type IncidentKind } from "../../alerting/incidents/incident.ts";
 import { coversAnyCheck } from "../../alerting/incidents/silence.ts";
 import { subjectOf } from "../../alerting/messages/phrases.ts";
 import { groupBy } from "../../lib/collections.ts";
@@ -23,6 +23,8 @@ interface RelatedIncident {
 
 export interface UpstreamIncident extends RelatedIncident, Pick<IncidentJson, "severity" | "owners"> {
   readonly isResolved: boolean;
+  /** None of its checks fails, and it is only open because they have been flapping. */
+  readonly isHeldOpen: boolean;
 }
 
 export interface IncidentDetail extends Omit<IncidentJson, keyof IncidentChecks>, IncidentChecks {
@@ -88,7 +90,6 @@ export async function readIncident(db: Knex, id: string, now: Date): Promise<Inc
   };
 }
 
-/** Errors come before warnings. */
 async function readUpstream(db: Knex, ids: readonly string[]): Promise<UpstreamIncident[]> {
   return (await findIncidents(db, ids))
     .map((each) => ({
@@ -99,8 +100,9 @@ async function readUpstream(db: Knex, ids: readonly string[]): Promise<UpstreamI
       severity: each.severity,
       owners: each.contract.owners,
       isResolved: each.resolved !== undefined,
+      isHeldOpen: !each.resolved && each.problems.every(({ passing }) => passing),
     }))
-    .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
+    .toSorted(errorsFirst);
 }
 
 function affectedIncidents({ affected = [] }: Incident): IncidentDetail["affects"] {

@@ -16,6 +16,7 @@ import { readOverview } from "../queries/overview.ts";
 import { queryOf } from "./query.ts";
 import { goTo, show } from "./respond.tsx";
 import { takeRunOutcome } from "./run-outcome.ts";
+import { AuditLogView } from "./views/audit-log.tsx";
 import { ConsumerView } from "./views/consumer.tsx";
 import { ConsumersView } from "./views/consumers.tsx";
 import { ContractView } from "./views/contract/contract.tsx";
@@ -48,7 +49,8 @@ export const viewRoutes = new Hono<ApiEnv>()
       readContract(db, found, states, now),
       chartChecks(db, found, states, query, now),
     ]);
-    const auditLog = await readAuditLog(db, { contract: contract.contract, limit: AUDIT_ENTRIES, offset: 0 });
+    const latest = { contract: contract.contract, limit: AUDIT_ENTRIES, offset: 0 };
+    const auditLog = await readAuditLog(db, latest, c.var.caller, now);
     return show(
       c,
       <ContractView
@@ -79,6 +81,11 @@ export const viewRoutes = new Hono<ApiEnv>()
         request={request}
       />,
     );
+  })
+  .get("/audit-log", async (c) => {
+    const { db, caller, now } = c.var;
+    const query = queryOf(c, { contract: name.optional(), ...PAGED });
+    return show(c, <AuditLogView page={await readAuditLog(db, query, caller, now)} query={query} />);
   })
   .get("/consumers", async (c) => {
     const query = queryOf(c, PAGED);

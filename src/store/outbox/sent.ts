@@ -11,6 +11,8 @@ export interface NotificationRecord {
   readonly channel: string;
   readonly recipient: string;
   readonly state: "pending" | "sent" | "failed";
+  /** It has failed on the channel's setup, such as a wrong token, and is sent once that is fixed. */
+  readonly isHeld: boolean;
   readonly attempts: number;
   readonly createdAt: string;
   readonly sentAt: string | null;
@@ -21,10 +23,12 @@ export interface NotificationRecord {
 export function listNotifications(db: Knex, incidentId: string): Promise<NotificationRecord[]> {
   return selectRows(
     db,
-    `SELECT audience, reason, channel, recipient, state, attempts, ${iso("created_at")} AS "createdAt",
+    `SELECT audience, reason, channel, recipient, state, "isHeld", attempts, ${iso("created_at")} AS "createdAt",
        ${iso("sent_at")} AS "sentAt", error
-     FROM notifications WHERE notification_id IN (
-       SELECT notice_id FROM outbox WHERE incident_id = :incidentId OR (thread = :incidentId AND incident_id IS NULL))
+     FROM notifications JOIN (
+       SELECT notice_id AS notification_id, state = 'held' AS "isHeld" FROM outbox
+       WHERE incident_id = :incidentId OR (thread = :incidentId AND incident_id IS NULL)
+     ) own USING (notification_id)
      ORDER BY notification_id`,
     { incidentId },
   );

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { until } from "../../support/until.ts";
 import { at, HOURLY } from "../queries/fixture.ts";
-import { MARKUP, startUi } from "./harness.ts";
+import { MARKUP, PHONE, startUi } from "./harness.ts";
 
 const { db, site, clock, seed, runAt, serve, visit } = await startUi();
 
@@ -171,4 +171,32 @@ it("says that an action after the sign-in has expired was not done, and offers i
   await press("Silence alerts");
   expect(page.url()).toContain(incident);
   expect(await db("silence_log")).toMatchObject([{ reason: MARKUP, ends_at: new Date(at("13:00", 20)) }]);
+});
+
+it("pages the audit log: a contract's for a reader, and the whole of it for an admin", async () => {
+  const incident = await broken({ tokens: TOKENS, token: "secret-of-admin" });
+  const { page, signIn, said, press, follow } = await visit(incident, PHONE);
+  const open = (name: string) => follow(() => page.getByRole("link", { name, exact: true }).click());
+  await signIn("secret-of-reader");
+  for (let count = 0; count < 21; count += 1) await page.request.post(`${incident}/ack`, { form: {} });
+  expect(await said("nav")).not.toContain("Audit");
+  await page.goto("/audit-log");
+  expect(await said()).toContain('Reading the whole audit log needs the scope "admin"');
+  await page.goto("/contracts/orders");
+  await follow(() => page.locator("#audit").getByText("See all").click());
+  expect(await page.locator("main li").count()).toBe(21);
+  expect(await said("main li:first-child")).toMatch(
+    /Acknowledge by reader \(page\).*refused.*needs the scope/s,
+  );
+
+  await press("Sign out");
+  await signIn("secret-of-admin");
+  await open("Audit");
+  expect(await said()).toMatch(/Sign in by admin.*Sign out by reader.*orders · incident/s);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
+  await page.goto("/audit-log?limit=23");
+  await open("Next");
+  expect(await page.locator("main li").allInnerTexts()).toEqual([
+    expect.stringMatching(/^Sign in by reader/),
+  ]);
 });

@@ -16,7 +16,9 @@ async function alerting(contacts: string[], http = {}) {
   const [slack, smtp] = await Promise.all([startSlack(), startSmtp()]);
   onTestFinished(async () => void (await Promise.all([slack.close(), smtp.close()])));
   const support = contacts.map((channel) =>
-    channel.startsWith("#") ? { channel, tool: "slack" } : { channel, tool: "email", url: `mailto:${channel}` },
+    channel.startsWith("#")
+      ? { channel, tool: "slack" }
+      : { channel, tool: "email", url: `mailto:${channel}` },
   );
   const orders = JSON.stringify({ ...JSON.parse(contractText("orders", { settings: HOURLY })), support });
   await seed({ orders }, { slack: slack.settings, email: smtp.settings, http });
@@ -90,5 +92,7 @@ it("shows what became of each alert in Slack and mail", async () => {
   await page.reload();
   expect(await entry("Alert to full@")).toMatch(/\sDelivered.*attempts, sent at 2030-01-10 09:30 UTC/s);
   expect(await entry("Alert to full@")).not.toContain("452");
-  expect(await entry("Resolution to #owners")).toMatch(/Retrying.*token/s);
+  expect(await entry("Resolution to #owners")).toMatch(
+    /Not delivered yet.*slack.token.*sent once that is fixed/s,
+  );
 });

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { formatIncident } from "../../../src/cli/text/incidents.ts";
 import { type ContractOptions, contractText } from "../../support/workspace.ts";
 import { at, FINANCE, HOURLY } from "../queries/fixture.ts";
 import { MARKUP, PHONE, startUi } from "./harness.ts";
@@ -25,13 +26,18 @@ function edited(id: string, options: ContractOptions, edit: (contract) => unknow
 it("shows a diagnosis and the failing segments, and keeps them and the SQL when it resolves without an alert", async () => {
   const byStore = { metric: "nullValues", mustBe: 0, arguments: { by: ["store", "kind"] } };
   const waivers = [{ check: "empty_by_store", upTo: 1, until: "2030-03-31", reason: "One store is new" }];
-  const contract = edited("sales", { table: "sales", settings: { ...HOURLY, waivers } }, ({ schema: [sales] }) => {
-    sales.properties[0].quality = [{ id: "empty_by_store", ...byStore }];
-    sales.properties.push({ name: "channel" }, { name: "store" }, { name: "kind" });
-    sales.customProperties = [{ property: "contractd", value: { dimensions: ["channel"] } }];
-  });
+  const contract = edited(
+    "sales",
+    { table: "sales", settings: { ...HOURLY, waivers } },
+    ({ schema: [sales] }) => {
+      sales.properties[0].quality = [{ id: "empty_by_store", ...byStore }];
+      sales.properties.push({ name: "channel" }, { name: "store" }, { name: "kind" });
+      sales.customProperties = [{ property: "contractd", value: { dimensions: ["channel"] } }];
+    },
+  );
   await seed({ sales: contract });
-  await site.warehouse.query(`CREATE TABLE sales AS SELECT (ARRAY['web', 'android', 'ios'])[1 + n % 3] AS channel,
+  await site.warehouse
+    .query(`CREATE TABLE sales AS SELECT (ARRAY['web', 'android', 'ios'])[1 + n % 3] AS channel,
     'St. ' || n % 8 AS store, 'a' AS kind, nullif(n % 3, 1) AS amount FROM generate_series(1, 300) n`);
   await runAt(at("09:00"));
   const { page, said, tabTo } = await visit(await pathOf(), PHONE);
@@ -54,6 +60,10 @@ it("shows a diagnosis and the failing segments, and keeps them and the SQL when 
   expect(await said(".heading")).toContain("Ended 2030-01-10 10:00 UTC, after 1h. Owned by shop-team.");
   expect(await said("#timeline")).toContain("No alert was sent");
   await expectFindings("#ended");
+  const { app } = await serve();
+  expect(formatIncident(await (await app.request(`/api/v1${await pathOf()}`)).json())).toMatch(
+    /nullValues \(repaired at 2030-01-10 10:00 UTC\)\s+100 of 300 rows are NULL.*\s+SELECT/,
+  );
 });
 
 it("takes what failed from the history, where version 0.1.0 resolved the incident", async () => {
@@ -70,12 +80,13 @@ it("takes what failed from the history, where version 0.1.0 resolved the inciden
 });
 
 it("says that the data passes while an incident is held open for flapping", async () => {
-  await seed({ orders: { settings: HOURLY } });
+  const report = { required: [], quality: [rule("totals", "error")], settings: { dependsOn: ["orders"] } };
+  await seed({ orders: { settings: HOURLY }, report });
   for (const minute of [0, 1, 2, 3, 4, 5]) {
     await setAmount(minute % 2 === 0 ? "NULL" : "1");
     await runAt(at(`09:0${minute}`));
   }
-  const path = await pathOf();
+  const path = await pathOf({ contract_id: "orders" });
   const { page, said } = await visit(path);
   expect(await said(".heading")).toMatch(/Held open\s+Not failing since 2030-01-10 09:05 UTC/);
   expect(await said(".banner")).toMatch(/The data passes now.*flapping.*2030-01-10 09:35 UTC/);
@@ -83,6 +94,8 @@ it("says that the data passes while an incident is held open for flapping", asyn
   expect(await said()).not.toContain("What is wrong");
   await page.goto("/incidents?state=unresolved");
   expect(await said("tbody")).toMatch(/^\s*Held open.*Failed: orders.amount.nullValues.*Not failing since/s);
+  await page.goto(await pathOf({ contract_id: "report" }));
+  expect(await said("#lineage li")).toMatch(/^orders Held open/);
 
   await setAmount("NULL");
   await runAt(at("09:10"));
@@ -97,9 +110,13 @@ it("draws the cause and what it affects, and lists the same", async () => {
   await seed({
     orders: { settings: HOURLY },
     staged: { table: "staged", settings: on("orders") },
-    report: edited("report", { table: "report", settings: on("staged", { consumers: [finance] }) }, (each) => {
-      each.name = MARKUP;
-    }),
+    report: edited(
+      "report",
+      { table: "report", settings: on("staged", { consumers: [finance] }) },
+      (each) => {
+        each.name = MARKUP;
+      },
+    ),
     coupons: { table: "coupons", required: ["coupon"], settings: on("orders") },
   });
   await site.warehouse.query(`CREATE VIEW staged AS TABLE orders; CREATE VIEW report AS TABLE staged;
@@ -124,7 +141,7 @@ it("draws the cause and what it affects, and lists the same", async () => {
   await follow(() => drawing.getByText("staged").click());
   await page.setViewportSize({ width: 360, height: 700 });
   expect(await said(".banner")).toContain("The cause is upstream, in orders. Owned by shop-team.");
-  expect(await said("#lineage")).toMatch(/Caused by 1.*orders Cause.*Failing from the same cause 1/s);
+  expect(await said("#lineage")).toMatch(/Caused by.*orders Cause.*Failing from the same cause/s);
   expect(await page.getByRole("img", { name: "The lineage of staged" }).count()).toBe(1);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
   await tabTo("View the cause");
@@ -149,6 +166,9 @@ it("tells the warnings upstream from the error, and names the checks of each", a
     "orders / refunds Warning\nfew · owned by shop-team",
     "orders Warning\nlate · owned by shop-team",
   ]);
+  expect(JSON.stringify(await db("outbox").pluck("message"))).toMatch(
+    /orders \(incident \w+\), orders \(warning \w+\) and orders \(warning \w+\)/,
+  );
 });
 
 it("enters a silence that ran out in the timeline, and one under which the incident opened", async () => {
@@ -180,10 +200,14 @@ it("enters a silence that ran out in the timeline, and one under which the incid
 it("searches and filters the list, whose resolved rows say what failed", async () => {
   await seed({
     orders: { settings: HOURLY },
-    promos: edited("promos", { required: [], quality: [rule("full_100%", "warning")], settings: HOURLY }, (each) => {
-      each.team.members[0].username = "Doe, Jane";
-      each.name = "Spring campaign";
-    }),
+    promos: edited(
+      "promos",
+      { required: [], quality: [rule("full_100%", "warning")], settings: HOURLY },
+      (each) => {
+        each.team.members[0].username = "Doe, Jane";
+        each.name = "Spring campaign";
+      },
+    ),
   });
   await setAmount("NULL");
   await runAt(at("09:00"));
@@ -219,6 +243,8 @@ it("searches and filters the list, whose resolved rows say what failed", async (
     "all=true&q=%5C+%3F+:q": "",
   };
   for (const [query, ids] of Object.entries(expected)) expect(await found(query), query).toBe(ids);
+  await page.goto("/incidents?offset=50");
+  expect(await said()).toContain("past the end of the list");
   await page.goto("/incidents?state=closed");
   expect(await said()).toContain("must be one of unresolved, open, acknowledged, resolved");
 });

@@ -1,11 +1,18 @@
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import { formatInstant } from "../../../lib/text/format.ts";
+import { WHOLE_AUDIT_LOG } from "../../queries/audit-log.ts";
 import { STYLESHEET } from "../stylesheet.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
+import { useRefusal } from "./actions.tsx";
 import { Link } from "./blocks.tsx";
 
-const SECTIONS = { Contracts: "", Incidents: "incidents", Consumers: "consumers" } as const;
+const SECTIONS = {
+  Contracts: "",
+  Incidents: "incidents",
+  Consumers: "consumers",
+  Audit: "audit-log",
+} as const;
 
 const LOGO =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#4f46e5"/>' +
@@ -44,6 +51,8 @@ interface Props {
 
 export function Layout({ title, section, children }: Props): Html {
   const { root, now, caller, isSignedIn } = usePageRequest();
+  const mayAudit = useRefusal(WHOLE_AUDIT_LOG) === undefined;
+  const sections = Object.entries(SECTIONS).filter(([label]) => label !== "Audit" || mayAudit);
   return (
     <Document title={title}>
       <a class="skip" href="#main">
@@ -53,7 +62,7 @@ export function Layout({ title, section, children }: Props): Html {
         <div class="wrap">
           <Brand />
           <nav aria-label="Sections">
-            {Object.entries(SECTIONS).map(([label, path]) => (
+            {sections.map(([label, path]) => (
               <Link to={path} isCurrent={label === section}>
                 {label}
               </Link>

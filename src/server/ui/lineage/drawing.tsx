@@ -25,7 +25,7 @@ const [NARROW, WIDE] = [324, 800];
 /** More layers would leave no room for the names. */
 const MAX_LAYERS_ACROSS = 4;
 const PADDING = 10;
-const CHARACTER_WIDTH = 7.4;
+const CHARACTER_WIDTH = 8;
 
 /** It is drawn for a phone and for a desk, and the stylesheet shows the one that fits. */
 export function LineageDrawing({ nodes, edges, description }: Props): Html {

@@ -1,7 +1,7 @@
 import type { IncidentSearch } from "../../../store/incidents/list.ts";
 import type { IncidentList } from "../../queries/incident.ts";
 import type { Paging } from "../../queries/paging.ts";
-import { Empty, Heading, Link, Pager } from "../components/blocks.tsx";
+import { Empty, Heading, Link, Pager, PastTheEnd } from "../components/blocks.tsx";
 import { Icon } from "../components/icon.tsx";
 import { IncidentTable } from "../components/incident-table.tsx";
 import { Layout } from "../components/layout.tsx";
@@ -20,7 +20,7 @@ const SEVERITIES = { error: "Errors", warning: "Warnings" };
 export function IncidentsView({ list: { incidents, more }, query, owners }: Props): Html {
   const { contract, q, state, severity, owner, offset } = query;
   const title = contract === undefined ? "Incidents" : `Incidents of ${contract}`;
-  const isNarrowed = [contract, q, state, severity, owner, offset].some(Boolean);
+  const isNarrowed = [contract, q, state, severity, owner].some(Boolean);
   const chosen = owners.find((each) => each.toLowerCase() === owner?.toLowerCase()) ?? owner;
   return (
     <Layout title={title} section="Incidents">
@@ -48,11 +48,13 @@ export function IncidentsView({ list: { incidents, more }, query, owners }: Prop
         <button class="button">Apply</button>
         {isNarrowed && <Link to="incidents">Clear</Link>}
       </form>
-      {incidents.length > 0 && <IncidentTable incidents={incidents} />}
-      {incidents.length === 0 && isNarrowed && (
+      {incidents.length > 0 ? (
+        <IncidentTable incidents={incidents} />
+      ) : offset > 0 ? (
+        <PastTheEnd />
+      ) : isNarrowed ? (
         <Empty title="No incident matches">Try fewer words, or clear the filters.</Empty>
-      )}
-      {incidents.length === 0 && !isNarrowed && (
+      ) : (
         <Empty title="No incidents">One opens when a check fails.</Empty>
       )}
       <Pager {...query} more={more} />

@@ -61,7 +61,7 @@ export function Causes({ incident, lineage }: Props): Html | null {
         {groups.map(({ title, note, entries }) => (
           <div>
             <h3>
-              {title} <span class="muted">{formatNumber(entries.length)}</span>
+              {title} {entries.length > 1 && <span class="muted">({formatNumber(entries.length)})</span>}
             </h3>
             {note && <small>{note}</small>}
             <FoldedList
@@ -87,8 +87,8 @@ function groupsOf(
     return { id, name, table: name, label, tone, path };
   };
   const fromUpstream = (each: UpstreamIncident, label: string): Entry => {
-    const { table, checks, owners, severity, isResolved } = each;
-    const tone = isResolved ? "skipped" : severity === "error" ? "fail" : "warning";
+    const { table, checks, owners, severity, isResolved, isHeldOpen } = each;
+    const tone = isResolved || isHeldOpen ? "skipped" : severity === "error" ? "fail" : "warning";
     return { ...entry(each.contract, label, tone, each.incident), table, checks, owners };
   };
   const affected = (isAffected: boolean, label: string, tone: Tone): Entry[] =>
@@ -141,7 +141,7 @@ function groupsOf(
     },
     {
       title: "Also built on it",
-      note: "No failure of theirs is put down to this incident. They may still hold its bad data.",
+      note: "This incident explains no failure of theirs, but they may hold its bad data.",
       entries: plain(
         unexplained.filter((id) => downstream.has(id)),
         "Built on it",
@@ -151,8 +151,9 @@ function groupsOf(
   ];
 }
 
-function labelOf({ severity, isResolved }: UpstreamIncident): string {
+function labelOf({ severity, isResolved, isHeldOpen }: UpstreamIncident): string {
   if (isResolved) return "Resolved";
+  if (isHeldOpen) return "Held open";
   return severity === "error" ? "Broken" : "Warning";
 }
 

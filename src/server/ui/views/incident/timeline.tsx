@@ -110,6 +110,7 @@ function NotificationEntry(notification: NotificationRecord): Html {
           )}
         </small>
         {error && <small class="missed">{error}</small>}
+        {notification.isHeld && <small>It is sent once that is fixed.</small>}
       </div>
       <When at={createdAt} />
     </li>
@@ -117,7 +118,8 @@ function NotificationEntry(notification: NotificationRecord): Html {
 }
 
 /** A notification that was only printed to the console is not shown as delivered. */
-function styleOfDelivery({ state, channel, error }: NotificationRecord): StatusStyle {
+function styleOfDelivery({ state, isHeld, channel, error }: NotificationRecord): StatusStyle {
+  if (isHeld) return { tone: "fail", icon: "clock", label: "Not delivered yet" };
   if (state === "failed") return { tone: "fail", icon: "fail", label: "Not delivered" };
   if (state === "pending") return { tone: "warning", icon: "clock", label: error ? "Retrying" : "Waiting" };
   return channelOf({ channel }).traits.reaches === "nobody"
