@@ -2,6 +2,7 @@ import { pino } from "pino";
 import type { Config } from "../config/config.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { Logger } from "../lib/logger.ts";
+import { clearProgress } from "../lib/progress.ts";
 
 export type LogLevel = keyof Logger;
 
@@ -17,6 +18,7 @@ export function createLogger({ redact }: Pick<Config, "redact">, level: LogLevel
     (name: LogLevel): Logger[LogLevel] =>
     (fields, message) => {
       if (!output.isLevelEnabled(name)) return;
+      clearProgress();
       output[name](JSON.parse(JSON.stringify(fields, clean)) as object, redact(message));
     };
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };

@@ -2,6 +2,7 @@ import { stillAffected } from "../alerting/causes/affected.ts";
 import { isSameTarget } from "../alerting/incidents/incident.ts";
 import { createDispatcher, type Dispatcher } from "./delivery/dispatcher.ts";
 import { UserError } from "../lib/errors.ts";
+import { type Progress, withProgress } from "../lib/progress.ts";
 import { countOf, listOf } from "../lib/text/format.ts";
 import { loadLineage } from "../store/catalog/lineage.ts";
 import { allTargets, type StoredTarget } from "../store/catalog/targets.ts";
@@ -33,7 +34,9 @@ export async function runOnce(settings: DaemonSettings, shutdown: Shutdown): Pro
     // First, so that these runs' incidents can name the readers.
     await discoverDueReaders(runner, shutdown.cancel);
     const dispatcher = settings.sendAlerts ? teardown.keep(createDispatcher(runner)) : undefined;
-    let unrecorded = await runAll(runner, targets, shutdown, teardown, dispatcher);
+    const run = (some: readonly StoredTarget[]): Promise<number> =>
+      withProgress("Checking", (progress) => runAll(runner, some, shutdown, teardown, dispatcher, progress));
+    let unrecorded = await run(targets);
     if (dispatcher) {
       await notifyOfChangesOnce(runner);
       // A failure is only logged, so that alerts are still delivered.
@@ -45,7 +48,7 @@ export async function runOnce(settings: DaemonSettings, shutdown: Shutdown): Pro
       const affected = (await listUndeliveredRoots(store.db, runner.now())).flatMap(stillAffected);
       const muted = targets.filter((each) => affected.some(({ target }) => isSameTarget(target, each)));
       if (muted.length > 0) {
-        unrecorded += await runAll(runner, muted, shutdown, teardown, dispatcher);
+        unrecorded += await run(muted);
         await dispatcher.deliverOnce();
       }
     }
@@ -74,10 +77,13 @@ async function runAll(
   { stopping, cancel }: Shutdown,
   teardown: Teardown,
   dispatcher: Dispatcher | undefined,
+  progress: Progress,
 ): Promise<number> {
   const heartbeat = teardown.keep(startHeartbeat(runner));
   const upstreamSince = runner.now();
   let left = targets.length;
+  let done = 0;
+  progress(done, targets.length);
 
   async function work(queue: StoredTarget[]): Promise<void> {
     for (let target = queue.shift(); target && !stopping.aborted; target = queue.shift()) {
@@ -98,6 +104,7 @@ async function runAll(
           "A run was not recorded",
         );
       }
+      progress(++done, targets.length);
     }
   }
 

@@ -1,4 +1,5 @@
 import { promisify } from "node:util";
+import { clearProgress } from "../../lib/progress.ts";
 import type { Notifier } from "../notifier.ts";
 import { renderCard } from "./render.ts";
 
@@ -10,6 +11,7 @@ export function consoleNotifier(stream: NodeJS.WriteStream): Notifier {
       const screen = stream.isTTY
         ? { columns: stream.columns, color: stream.hasColors() }
         : { columns: 100, color: false };
+      clearProgress();
       await write(renderCard(message, recipient.address, now, screen));
       return { id };
     },

@@ -14,7 +14,7 @@ import {
   varOption,
 } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 
 interface Flags extends Omit<CheckOptions, "paths" | "signal" | "tables" | "onProgress"> {
   readonly table?: CheckOptions["tables"];

@@ -5,7 +5,7 @@ import { countOf } from "../../lib/text/format.ts";
 import { EXIT } from "../exit-status.ts";
 import { configOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 import type { VariableOptions } from "../../config/contract-variables.ts";
 
 interface Flags extends VariableOptions {

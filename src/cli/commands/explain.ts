@@ -4,7 +4,7 @@ import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
 import { atOption, configOption, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 
 interface Flags extends Omit<ExplainOptions, "paths" | "signal"> {
   readonly format: "text" | "json";

@@ -11,7 +11,7 @@ import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
 import { configOption, encodingOption, examples, formatOption, varOption } from "../options.ts";
 import { print, printNote, printProblems } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 
 interface Flags extends GateChoice, VariableOptions {
   readonly out?: string;

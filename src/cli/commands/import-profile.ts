@@ -8,7 +8,7 @@ import { isTimeZone, ZONE_FORM } from "../../lib/time/iso.ts";
 import type { ImportOptions } from "../../tools/import/import-contracts.ts";
 import { ProfileBudget } from "../../tools/import/profile/budget.ts";
 import { printNote } from "../output.ts";
-import type { Progress } from "../progress.ts";
+import type { Progress } from "../../lib/progress.ts";
 
 function budgetArgument(text: string): ProfileBudget {
   const [seconds, bytes] = [parseDuration(text), /b$/i.test(text) ? parseBytes(text) : NaN];

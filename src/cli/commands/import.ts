@@ -17,7 +17,7 @@ import {
   varOption,
 } from "../options.ts";
 import { printFile, printJson, printNote, printProblems } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 import { addProfileOptions, requireProfileFlags, tableProgress } from "./import-profile.ts";
 
 interface Flags extends Omit<ImportOptions, "names" | "now" | "signal"> {

@@ -5,7 +5,7 @@ import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
 import { configOption, durationArgument, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
-import { withProgress } from "../progress.ts";
+import { withProgress } from "../../lib/progress.ts";
 
 interface Flags extends Omit<ReadersOptions, "paths" | "since" | "signal"> {
   /** Seconds. */

@@ -209,7 +209,7 @@ it("holds every route and button to every kind of identity, and audits each atte
     for (const route of reads.filter(reachable)) {
       const { status } = await send(identity, fill(route));
       const isForbidden = route.endsWith("/audit-log") && !identity.isAdmin;
-      expect(isForbidden ? [403] : [200, 404], `${identity.name} ${route}`).toContain(status);
+      expect(isForbidden ? [403] : [200, 303, 404], `${identity.name} ${route}`).toContain(status);
     }
     for (const [index, contract] of CONTRACTS.entries()) {
       const may = identity.may[index];

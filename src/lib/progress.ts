@@ -1,6 +1,6 @@
-import { oneLine } from "../lib/terminal.ts";
-import { formatDuration, formatNumber, truncate } from "../lib/text/format.ts";
-import { SECOND } from "../lib/time/units.ts";
+import { oneLine } from "./terminal.ts";
+import { formatDuration, formatNumber, truncate } from "./text/format.ts";
+import { SECOND } from "./time/units.ts";
 
 /** Reports how much of the work is done. */
 export type Progress = (done: number, total: number) => void;
@@ -13,7 +13,16 @@ const FRAME_MS = 100;
 const QUIET_FRAMES = 5;
 const CLEAR_LINE = "\r\u001b[K";
 
-/** Shows one line on a terminal while `work` lasts, and clears it afterwards. `work` must print nothing itself. */
+/** The terminal that shows a line of progress right now. */
+let showing: Terminal | undefined;
+
+/** Call this before printing during `withProgress`. The line comes back under what was printed. */
+export function clearProgress(): void {
+  showing?.write(CLEAR_LINE);
+  showing = undefined;
+}
+
+/** Shows one line on a terminal while `work` lasts, and clears it afterwards. */
 export async function withProgress<T>(
   label: string,
   work: (progress: Progress) => Promise<T>,
@@ -29,6 +38,7 @@ export async function withProgress<T>(
     const line = `${SPINNER[frame % SPINNER.length]} ${oneLine(label)}${count} (${elapsed})`;
     // A line that wraps can't be cleared.
     terminal.write(CLEAR_LINE + truncate(line, (terminal.columns || 80) - 1));
+    showing = terminal;
   }, FRAME_MS);
   try {
     return await work((done, total) => {
@@ -36,6 +46,6 @@ export async function withProgress<T>(
     });
   } finally {
     clearInterval(timer);
-    if (frame >= QUIET_FRAMES) terminal.write(CLEAR_LINE);
+    clearProgress();
   }
 }

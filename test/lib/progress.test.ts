@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { withProgress } from "../../src/cli/progress.ts";
+import { clearProgress, withProgress } from "../../src/lib/progress.ts";
 
 beforeEach(() => void vi.useFakeTimers().stubEnv("TERM", "xterm"));
 afterEach(() => void vi.useRealTimers().unstubAllEnvs());
@@ -24,6 +24,21 @@ test("a terminal sees the count and the time, on a line that is wiped even after
 test("the line stays text, and never wraps", async () => {
   const [frame] = await framesOf(1000, { isTTY: true, columns: 20 }, "a\u001b[2J\nlong name of a file");
   expect(frame).toMatch(/^. a\\u001b\[2J long …$/);
+});
+
+test("the line makes way for other output, and comes back", async () => {
+  let screen = "";
+  const write = (text) => (screen += text);
+  const work = async () => {
+    await vi.advanceTimersByTimeAsync(1000);
+    clearProgress();
+    write("a line of the log\n");
+    await vi.advanceTimersByTimeAsync(100);
+  };
+  await withProgress("Checking", work, { isTTY: true, columns: 80, write });
+  const [first, second] = screen.split("\n").map((line) => line.split("\r\u001b[K"));
+  expect(first.at(-1)).toBe("a line of the log");
+  expect(second).toEqual(["", expect.stringContaining("Checking"), ""]);
 });
 
 test("quick work and pipes show nothing", async () => {
