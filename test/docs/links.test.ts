@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync("docs").flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
 ];
 
