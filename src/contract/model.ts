@@ -87,6 +87,8 @@ export interface SchemaObject {
   readonly additionalColumns?: "allow" | "warn" | "fail";
   /** The columns that a diagnosis searches, and whose values it may show. With none it is turned off. */
   readonly dimensions?: readonly PropertyPath[];
+  /** Set where it should no longer be used. It is still checked. */
+  readonly isDeprecated?: true;
   /** What one row stands for. */
   readonly grain?: string;
   /** Its quality rules and relationships, as written. Absent on a table that the contract doesn't declare. */
@@ -128,6 +130,10 @@ export interface Property {
   readonly classification?: string;
   /** A diagnosis searches dimensions, and never picks a measure. */
   readonly semanticType?: "dimension" | "measure";
+  /** Set where it should no longer be used. It is still checked. */
+  readonly isDeprecated?: true;
+  /** Of a vector: the model that made it, with its version. */
+  readonly embeddingModel?: string;
   readonly meaning: Meaning;
   readonly properties: readonly Property[];
   readonly items?: Property;

@@ -81,7 +81,10 @@ function extensionEntryOf(holder: Mapping, problems: Problems): Mapping | undefi
   const entries = listAt(holder, "customProperties").map((entry) => asMapping(entry, "A custom property"));
   const [first, second] = entries.filter((entry) => {
     const name = lenientTextAt(entry, "property") ?? "";
-    if (
+    if (name !== EXTENSION_NAME && lenientTextAt(entry, "vendor") === EXTENSION_NAME) {
+      const advice = `Write it as "property: ${EXTENSION_NAME}" with "value: { ${name}: … }".`;
+      problems.warn(entry, `The custom property "${name}" is ignored, whatever its vendor. ${advice}`);
+    } else if (
       name !== EXTENSION_NAME &&
       nearest(name, [EXTENSION_NAME]) &&
       field(entry, "value")?.kind === "mapping"

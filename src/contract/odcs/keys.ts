@@ -32,7 +32,7 @@ export const ARGUMENT_KEYS: readonly string[] = ["validValues", "missingValues",
 
 /** Of a server's keys. Hosts and credentials never come from a contract. */
 export const READ_SERVER_KEYS: readonly string[] =
-  "server type environment database project catalog schema dataset path location format delimiter encoding".split(
+  "server type environment database project catalog schema dataset namespace path location format delimiter encoding".split(
     " ",
   );
 

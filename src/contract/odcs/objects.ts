@@ -9,7 +9,7 @@ import { asMapping, isScalar, listAt, requiredText, textAt, textsAt, lenientText
 import { readRuleClauses } from "./clauses.ts";
 import { readDimensions } from "./dimensions.ts";
 import { ODCS_KEYS } from "./keys.ts";
-import { type Inherited, readProperties, refuseRepeatedNames } from "./property.ts";
+import { type Inherited, readDeprecation, readProperties, refuseRepeatedNames } from "./property.ts";
 
 function windowOf(
   extension: Extension<ObjectExtension>,
@@ -68,6 +68,7 @@ function readObject(source: Mapping, inherited: Inherited, hasMeasures: boolean)
     physicalNames: textsAt(source, "x-physicalNames"),
     physicalType: lenientTextAt(source, "physicalType")?.toLowerCase(),
     description: lenientTextAt(source, "description"),
+    ...readDeprecation(source, problems),
     grain: lenientTextAt(source, "dataGranularityDescription"),
     properties,
     ...(measures.length > 0 && { measures }),

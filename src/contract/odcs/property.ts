@@ -1,5 +1,6 @@
 import type { LogicalType, Mapping, Property, Value } from "../model.ts";
 import { isTimeZone, ZONE_FORM } from "../../lib/time/iso.ts";
+import { didYouMean } from "../../lib/text/suggest.ts";
 import { readExtension } from "../extension/read-extension.ts";
 import { type Problems, readOr } from "../problems.ts";
 import { warnOfIgnoredKeys } from "../unknown-keys.ts";
@@ -91,13 +92,48 @@ function statedZone(clauses: Mapping): boolean | undefined {
   );
 }
 
+/** It changes no check, so a malformed one doesn't keep the contract from loading. */
+export function readDeprecation(source: Mapping, problems: Problems): Pick<Property, "isDeprecated"> {
+  return readOr(
+    () => (optional(source, "deprecated", asBoolean) ? { isDeprecated: true } : {}),
+    (error) => {
+      problems.warn(field(source, "deprecated") ?? source, error.message);
+      return {};
+    },
+  );
+}
+
+const SEMANTIC_TYPES = ["column", "measure", "dimension"] as const;
+
+function readSemanticType(source: Mapping, problems: Problems): Property["semanticType"] {
+  const written = lenientTextAt(source, "semanticType");
+  const type = SEMANTIC_TYPES.find((each) => each === written?.toLowerCase());
+  if (written && !type) {
+    const advice = didYouMean(written, SEMANTIC_TYPES) || ` Write one of ${SEMANTIC_TYPES.join(", ")}.`;
+    const message = `The semanticType "${written}" is unknown, so this is a column.${advice}`;
+    problems.warn(field(source, "semanticType") ?? source, message);
+  }
+  return type === "column" ? undefined : type;
+}
+
+function embeddingModelOf(source: Mapping): string | undefined {
+  const options = mappingAt(source, "logicalTypeOptions");
+  const parts = ["embeddingModel", "embeddingModelVersion"].map((key) => lenientTextAt(options, key));
+  return parts.filter(Boolean).join(" ") || undefined;
+}
+
+/** The standard's own example writes a string's length as `varchar[15]`, which in SQL is an array. */
+function physicalTypeOf(source: Mapping, logicalType: string | undefined): string | undefined {
+  const written = textAt(source, "physicalType")?.trim() || undefined;
+  return logicalType === "string" ? written?.replace(/^(n?(?:var)?char)\[(\d+)\]$/i, "$1($2)") : written;
+}
+
 function readProperty(source: Mapping, name: string, inherited: Inherited): Property {
   const { problems } = inherited;
   warnOfIgnoredKeys(source, ODCS_KEYS.property, problems);
   const classification = textAt(source, "classification")?.trim().toLowerCase() || inherited.classification;
   const clauses = clausesOf(source, problems);
   const logicalType = lenientTextAt(source, "logicalType")?.toLowerCase();
-  const semanticType = lenientTextAt(source, "semanticType")?.toLowerCase();
   const items = optional(source, "items", asMapping);
   const [stray] = logicalType === "array" ? listAt(source, "properties") : [];
   if (stray) problems.warn(stray, 'An array has no properties of its own. Move them under "items".');
@@ -108,14 +144,16 @@ function readProperty(source: Mapping, name: string, inherited: Inherited): Prop
     name,
     physicalName: textAt(source, "physicalName") || name,
     logicalType: LOGICAL_TYPES.find((type) => type === logicalType),
-    physicalType: textAt(source, "physicalType")?.trim() || undefined,
+    physicalType: physicalTypeOf(source, logicalType),
     physicalTypes: textsAt(source, "x-physicalTypes"),
     hasTimezone: logicalType === "timestamp" ? statedZone(clauses) : undefined,
     legacyType: lenientTextAt(source, "x-legacyType"),
     defaultTimezone: optional(clauses, "defaultTimezone", asTimeZone),
     timeFormat,
     classification,
-    semanticType: semanticType === "dimension" || semanticType === "measure" ? semanticType : undefined,
+    semanticType: readSemanticType(source, problems),
+    ...readDeprecation(source, problems),
+    embeddingModel: embeddingModelOf(source),
     meaning: { description: lenientTextAt(source, "description"), ...meaning },
     properties: readProperties(source, { classification, problems }),
     items: items && { ...readProperty(items, "items", { classification, problems }), isItems: true },

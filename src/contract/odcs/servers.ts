@@ -20,7 +20,7 @@ function readServer(source: Mapping, problems: Problems): Server & { line: numbe
     type: firstOf("type")?.toLowerCase(),
     environment: textAt(source, "environment")?.toLowerCase(),
     database: firstOf("database", "project", "catalog"),
-    schema: firstOf("schema", "dataset"),
+    schema: firstOf("schema", "dataset", "namespace"),
     path: firstOf("path", "location"),
     format: firstOf("format"),
     delimiter: firstOf("delimiter"),

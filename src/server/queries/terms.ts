@@ -31,6 +31,7 @@ export interface FieldTerms extends Readonly<Record<TextField, string | null>> {
   readonly name: string;
   readonly physicalName: string;
   readonly required: boolean;
+  readonly deprecated: boolean;
   readonly usedBy: readonly string[];
 }
 
@@ -47,7 +48,9 @@ export interface ObjectTerms {
     readonly lastSeconds: number;
     readonly sweepSeconds: number | null;
   } | null;
+  readonly deprecated: boolean;
   readonly fields: readonly FieldTerms[];
+  readonly measures: readonly { readonly name: string; readonly transformLogic: string | null }[];
 }
 
 export interface ConsumerTerms {
@@ -115,6 +118,7 @@ export function termsOf(
         property.logicalType ??
         null,
       required: required.has(property),
+      deprecated: property.isDeprecated ?? false,
       classification: property.classification ?? null,
       description,
       unit,
@@ -135,7 +139,9 @@ export function termsOf(
       : null;
     const fields = pathsOf(object.properties).map((path) => fieldOf(object, path));
     const physicalNames = serverType === undefined ? (object.physicalNames ?? {}) : {};
-    return { name, physicalName, physicalNames, description, grain, filter, window: scope, fields };
+    const measures = (object.measures ?? []).map(({ name, transformLogic = null }) => ({ name, transformLogic }));
+    const deprecated = object.isDeprecated ?? false;
+    return { name, physicalName, physicalNames, description, grain, filter, window: scope, deprecated, fields, measures };
   }
 
   return {

@@ -129,7 +129,7 @@ test.each([
   ["row_count > ${MIN}", /threshold/],
   ["row_count between 4 and 2", /reversed/],
   ["row_count", /no threshold/],
-  ["max(a::int) < 3", /not the name of a column/],
+  ["max(a::int) < 3", /only a column's name/],
   ["freshness(a) > 1d", /greatest age/],
   ["freshness(a, NOW) < 1d", /one column/],
   ["invalid_count(a) = 0", /what is valid/],
@@ -139,7 +139,7 @@ test.each([
   [{ "failed rows": { "fail query": "SELECT 1" } }, /"fail query"/],
   [{ "avg(a) > 0": { "missing values": [0] } }, /"missing values"/],
   [{ "invalid_count(a) = 0": { "valid values": [1], "include null": true } }, /"include null"/],
-  [{ "invalid_count(a) = 0": { "valid format": "money" } }, /formats/],
+  [{ "invalid_count(a) = 0": { "valid format": "money" } }, /format "money"/],
   [{ "invalid_count(a) = 0": { "valid regex": "[[:digit:]]" } }, /ECMA/],
 ])("skips %j by itself", (check, reason) => {
   expect(checksIn(body([check, "row_count < 9"])).map(({ rule }) => rule)).toMatchObject([
@@ -159,6 +159,21 @@ test.each([
   expect(checksIn(body(implementation))).toMatchObject([
     { rule: { status: "skipped", reason: expect.stringMatching(reason) } },
   ]);
+});
+
+test.each([
+  ["negative integer", ["-3", "00"], ["3", "-1.5"]],
+  ["positive percentage comma", ["1,5 %", "+,5%"], ["1.5%", "-1%", "1"]],
+  ["date eu", ["31/12/2030", "1.2.30"], ["12/31/2030"]],
+  ["date iso 8601", ["2030-01-31", "20300131T23:59:59.1+01:00"], ["2030-13-01"]],
+  ["time 12h nosec", ["0:5", "12:59"], ["13:00", "1:00:00"]],
+  ["phone number", ["+1 (555) 123-4567", "555.1234"], ["5551234"]],
+])("the format %s", (format, valid, invalid) => {
+  const text = body([
+    { "invalid_count(a) = 0": { "invalid format": format } },
+  ]).replace("name: a ", "name: a, logicalType: string ");
+  const validator = createValidator(load(odcs(text)));
+  expect([...valid, ...invalid].filter((a) => !validator.validate({ a, b: 1 }).accepted)).toEqual(valid);
 });
 
 test("an undeclared column has the contract's classification", () => {

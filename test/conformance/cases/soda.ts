@@ -39,11 +39,13 @@ export const sodaCases: Case[] = [
     contract: onV(
       { "invalid_count(v) = 2": { "valid format": "email" } },
       { "invalid_count(v) = 2": { "valid format": "positive integer" } },
+      { "missing_count(v) = 1": { "missing format": "date iso 8601" } },
+      { "invalid_count(v) = 0": { "invalid format": "phone number" } },
       "min_length(v) = 5",
       "max_length(v) < 16",
       "avg_length(v) > 11",
     ),
-    results: [...on("invalidValues", "pass 2", "pass 2"), ...on("aggregate", "pass 5", "fail 16", "pass 12")],
+    results: [...on("invalidValues", "pass 2", "pass 2", "pass 0"), ...on("missingValues", "pass 1"), ...on("aggregate", "pass 5", "fail 16", "pass 12")],
   },
   {
     name: "SodaCL's aggregates, bounds and failed rows",

@@ -81,7 +81,7 @@ function columnOf(
   const declared = findProperty(object.properties, name);
   if (declared) return declared;
   if (name === written && !/^[\p{L}_][\p{L}\d_$]*$/u.test(name))
-    throw new ClauseError({ line }, `"${written}" is not the name of a column.`);
+    throw new ClauseError({ line }, `"${written}" is SQL, and only a column's name is supported here.`);
   const classification =
     source?.kind === "mapping" ? lenientTextAt(source, "classification")?.toLowerCase() : undefined;
   return [{ ...undeclaredProperty(name, line), classification }];

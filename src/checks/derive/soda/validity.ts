@@ -2,14 +2,14 @@ import { asCount, asDecimal } from "../../../contract/decimal.ts";
 import type { Mapping, Scalar, Value } from "../../../contract/model.ts";
 import { ClauseError } from "../../../contract/problems.ts";
 import { asMapping, asText, field, listValue, mappingValue, optional } from "../../../contract/value.ts";
-import { listOf } from "../../../lib/text/format.ts";
 import type { InvalidValuesRule } from "../../rules/invalid-values.ts";
 import type { ValueSet } from "../../rules/missing-values.ts";
 import type { Bound } from "../../rules/range/rule.ts";
 import { asPattern, asScalars } from "../values.ts";
 import { unquoted } from "./document.ts";
+import { asFormat } from "./formats.ts";
 
-const MISSING_KEYS = ["missing values", "missing regex"];
+const MISSING_KEYS = ["missing values", "missing regex", "missing format"];
 const VALID_KEYS = ["values", "regex", "format", "min", "max", "length", "min length", "max length"].map(
   (name) => `valid ${name}`,
 );
@@ -20,20 +20,8 @@ export const VALIDITY_KEYS: readonly string[] = [
   ...VALID_KEYS,
   "invalid values",
   "invalid regex",
+  "invalid format",
 ];
-
-const NUMBER = String.raw`(?:\d+(?:[.,]\d+)?|[.,]\d+)`;
-const EMAIL_CHARACTERS = String.raw`\w\u00c0-\u0233.%\-`;
-
-/** Each accepts the texts that Soda's format of that name does, which are not those of ODCS's formats. */
-const FORMATS: ReadonlyMap<string, string> = new Map([
-  ["email", `^[${EMAIL_CHARACTERS}+]+@[${EMAIL_CHARACTERS}]+\\.[a-zA-Z]{2,4}$`],
-  ["uuid", "^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"],
-  ["integer", String.raw`^ *(?:[-+] *)?\d+ *$`],
-  ["positive integer", String.raw`^ *(?:\+ *)?\d+ *$`],
-  ["decimal", `^ *(?:[-+] *)?${NUMBER} *$`],
-  ["positive decimal", `^ *(?:\\+ *)?${NUMBER} *$`],
-]);
 
 /** A check's own keys, with those of `configurations for` on its column. Lists add up, and else the check's win. */
 export function withConfigurations(settings: Mapping, sections: readonly Value[], column: string): Mapping {
@@ -65,19 +53,12 @@ function asRegex(value: Value, name: string): string {
   return asPattern(value, name);
 }
 
-function asFormat(value: Value, name: string): string {
-  const pattern = FORMATS.get(asText(value, name).trim());
-  if (pattern) return pattern;
-  throw new ClauseError(
-    value,
-    `Only the formats ${listOf([...FORMATS.keys()])} are supported. Use "valid regex".`,
-  );
-}
-
 /** What a check calls missing beside NULL, or invalid, if anything. */
 export function valueSetOf(settings: Mapping, kind: "missing" | "invalid"): ValueSet | undefined {
   const values = optional(settings, `${kind} values`, asValues);
-  const pattern = optional(settings, `${kind} regex`, asRegex);
+  const regex = optional(settings, `${kind} regex`, asRegex);
+  const format = optional(settings, `${kind} format`, asFormat);
+  const pattern = regex && format ? `${regex}|${format}` : (regex ?? format);
   return values || pattern ? { values: values ?? [], pattern } : undefined;
 }
 

@@ -61,10 +61,20 @@ function kindDifferences(path: string, objects: Pair<SchemaObject>): Difference[
   return [{ path, effect: "review", message: textChange("The kind of object", kinds) }];
 }
 
+/** It stays promised, but its consumers should hear of it. */
+function deprecationDifferences(path: string, pair: Pair<Property | SchemaObject>): Difference[] {
+  if (pair.before.isDeprecated === pair.after.isDeprecated) return [];
+  const message = `It is ${pair.after.isDeprecated ? "now" : "no longer"} deprecated.`;
+  return [{ path, effect: "review", message, topic: "meaning" }];
+}
+
 export function propertyMeaning(path: string, properties: Pair<Property>): Difference[] {
   const textsAt = (key: keyof Property["meaning"]): Texts => both(properties, ({ meaning }) => meaning[key]);
   return [
     ...definitionDifferences(path, "The unit", textsAt("unit")),
+    // Vectors of two models can't be compared.
+    ...definitionDifferences(path, "The embedding model", both(properties, ({ embeddingModel }) => embeddingModel)),
+    ...deprecationDifferences(path, properties),
     ...zoneDifferences(path, properties),
     ...timeFormatDifferences(path, properties),
     ...classificationDifferences(path, properties),
@@ -76,6 +86,7 @@ export function objectMeaning(path: string, objects: Pair<SchemaObject>): Differ
   const textsAt = (key: "grain" | "description"): Texts => both(objects, (object) => object[key]);
   return [
     ...kindDifferences(path, objects),
+    ...deprecationDifferences(path, objects),
     ...definitionDifferences(path, "What one row stands for", textsAt("grain")),
     ...textDifferences(path, "The description", textsAt("description")),
   ];

@@ -15,7 +15,9 @@ export function Fields({
   grain,
   filter,
   window,
+  deprecated,
   fields,
+  measures,
   states,
 }: ObjectTerms & { states: readonly CheckSummary[] }): Html {
   const failures = states.filter(({ object, status }) => object === name && status === "fail");
@@ -23,7 +25,7 @@ export function Fields({
     <article class="card object" id={elementAnchor({ object: name, property: null })}>
       <header>
         <h3>
-          <code>{name}</code>
+          <code>{name}</code> {deprecated && <span class="tag">deprecated</span>}
         </h3>
         {description && <p class="muted">{description}</p>}
         <Facts
@@ -33,6 +35,9 @@ export function Fields({
               ([type, table]) => [`Table on ${type}`, <code>{table}</code>] as const,
             ),
             ["Grain", grain],
+            ...measures.map(
+              (each) => [`Measure ${each.name}`, each.transformLogic ? <code>{each.transformLogic}</code> : "Not defined"] as const,
+            ),
             ["Only rows where", filter && <code>{filter}</code>],
             [
               "Window",
@@ -84,7 +89,7 @@ function Field({ field, object, failure }: FieldProps): Html {
     <tr id={elementAnchor({ object, property: name })}>
       <th scope="row">
         <code>{name}</code> {failure && <Mark {...styleOfResult(failure)} />}
-        <small>{[type, required && "required"].filter(Boolean).join(" · ")}</small>
+        <small>{[type, required && "required", field.deprecated && "deprecated"].filter(Boolean).join(" · ")}</small>
       </th>
       <td>
         {description ?? <span class="muted">Not described</span>}{" "}

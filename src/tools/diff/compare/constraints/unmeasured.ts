@@ -1,4 +1,3 @@
-import { contentOf } from "../../../../checks/derive/values.ts";
 import { compareText, type Draft } from "../../../../checks/derive/draft.ts";
 import type { Requirement } from "../../../../checks/rules/requirement.ts";
 import { parseDecimal } from "../../../../contract/decimal.ts";
@@ -31,7 +30,7 @@ function keywordOf({ metric, qualifiers = [] }: Draft): string {
 function keywordText({ property }: Draft, keyword: string): string | undefined {
   const clauses = property && leafOf(property).clauses;
   const value = clauses && field(clauses, keyword);
-  return value && (isScalar(value) ? value.text.trim() : JSON.stringify(contentOf(value)));
+  return value && (isScalar(value) ? value.text.trim() : valueText(value));
 }
 
 /** The keys of a rule, a relationship or an SLA that say what it requires, beside those that name its check. */
