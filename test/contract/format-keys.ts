@@ -20,7 +20,7 @@ export interface Place {
 }
 
 const ANNOTATIONS = "tags customProperties authoritativeDefinitions";
-const ELEMENT = `${ANNOTATIONS} businessName synonyms deprecated context`;
+const ELEMENT = `${ANNOTATIONS} businessName synonyms context`;
 const RULES = [{ metric: "rowCount", mustBe: 1 }];
 const NULLS = [{ metric: "nullValues", mustBe: 1 }];
 const settings = (value: object) => [{ property: "contractd", value }];
@@ -115,7 +115,9 @@ export const ODCS: Record<string, Place> = {
       server: ["wh", "other"],
       type: ["postgres", "snowflake"],
       ...Object.fromEntries(
-        "database project catalog schema dataset path location".split(" ").map((key) => [key, ["x", "y"]]),
+        "database project catalog schema dataset namespace path location"
+          .split(" ")
+          .map((key) => [key, ["x", "y"]]),
       ),
       format: ["csv", "json"],
       delimiter: [",", ";"],
@@ -124,7 +126,7 @@ export const ODCS: Record<string, Place> = {
     },
     noChange: "server environment",
     // How to connect comes from the configuration alone.
-    descriptive: `${ANNOTATIONS} id description roles host port account warehouse catalogUrl namespace endpointUrl
+    descriptive: `${ANNOTATIONS} id description roles host port account warehouse catalogUrl endpointUrl
       region regionName stagingDir workgroup serviceName stream topic driver endpoint clusterIdentifier storageAccount`,
   },
   object: {
@@ -138,6 +140,7 @@ export const ODCS: Record<string, Place> = {
       physicalType: ["table", "view"],
       description: ["x"],
       dataGranularityDescription: ["x"],
+      deprecated: [true],
       quality: [RULES],
       relationships: [[{ from: "t.a", to: "t.b" }]],
     },
@@ -170,6 +173,7 @@ export const ODCS: Record<string, Place> = {
       quality: [NULLS],
       relationships: [[{ to: "t.b" }]],
       semanticType: ["dimension"],
+      deprecated: [true],
     },
     noChange: "id semanticType",
     // The order of a key's parts doesn't change what is unique.
@@ -187,8 +191,10 @@ export const ODCS: Record<string, Place> = {
       dimensions: [3],
       elementType: ["float32"],
       normalized: [true],
+      embeddingModel: ["x"],
+      embeddingModelVersion: ["1"],
     },
-    descriptive: "distanceMetric embeddingModel embeddingModelVersion",
+    descriptive: "distanceMetric",
   },
   "options of a timestamp": {
     document: odcs({}, {}, { logicalType: "timestamp" }),
@@ -355,7 +361,7 @@ export const LEGACY: Record<string, Place> = {
         { type: "avro", specification: "y" },
       ],
     },
-    onlyCompared: "quality schema",
+    onlyCompared: "schema",
     descriptive: "examples links tags customProperties",
     structural: "dataContractSpecification id info servers terms models definitions servicelevels",
   },

@@ -139,9 +139,23 @@ export function termsOf(
       : null;
     const fields = pathsOf(object.properties).map((path) => fieldOf(object, path));
     const physicalNames = serverType === undefined ? (object.physicalNames ?? {}) : {};
-    const measures = (object.measures ?? []).map(({ name, transformLogic = null }) => ({ name, transformLogic }));
+    const measures = (object.measures ?? []).map(({ name, transformLogic = null }) => ({
+      name,
+      transformLogic,
+    }));
     const deprecated = object.isDeprecated ?? false;
-    return { name, physicalName, physicalNames, description, grain, filter, window: scope, deprecated, fields, measures };
+    return {
+      name,
+      physicalName,
+      physicalNames,
+      description,
+      grain,
+      filter,
+      window: scope,
+      deprecated,
+      fields,
+      measures,
+    };
   }
 
   return {

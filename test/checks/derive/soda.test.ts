@@ -169,11 +169,20 @@ test.each([
   ["time 12h nosec", ["0:5", "12:59"], ["13:00", "1:00:00"]],
   ["phone number", ["+1 (555) 123-4567", "555.1234"], ["5551234"]],
 ])("the format %s", (format, valid, invalid) => {
-  const text = body([
-    { "invalid_count(a) = 0": { "invalid format": format } },
-  ]).replace("name: a ", "name: a, logicalType: string ");
+  const text = body([{ "invalid_count(a) = 0": { "invalid format": format } }]).replace(
+    "name: a ",
+    "name: a, logicalType: string ",
+  );
   const validator = createValidator(load(odcs(text)));
   expect([...valid, ...invalid].filter((a) => !validator.validate({ a, b: 1 }).accepted)).toEqual(valid);
+});
+
+test("an operator beside SodaCL is reported, and the line still runs", () => {
+  const checks = checksIn(body("row_count > 1", ", mustBe: 0")).filter(({ metric }) => metric !== "exists");
+  expect(checks.map(({ rule }) => rule)).toMatchObject([
+    { kind: "rowCount" },
+    { status: "skipped", reason: expect.stringContaining('"mustBe" does not apply') },
+  ]);
 });
 
 test("an undeclared column has the contract's classification", () => {

@@ -45,7 +45,11 @@ export const sodaCases: Case[] = [
       "max_length(v) < 16",
       "avg_length(v) > 11",
     ),
-    results: [...on("invalidValues", "pass 2", "pass 2", "pass 0"), ...on("missingValues", "pass 1"), ...on("aggregate", "pass 5", "fail 16", "pass 12")],
+    results: [
+      ...on("invalidValues", "pass 2", "pass 2", "pass 0"),
+      ...on("missingValues", "pass 1"),
+      ...on("aggregate", "pass 5", "fail 16", "pass 12"),
+    ],
   },
   {
     name: "SodaCL's aggregates, bounds and failed rows",

@@ -1,8 +1,9 @@
 import type { Contract, Mapping, PropertyPath, SchemaObject, Value } from "../../../contract/model.ts";
+import { OPERATOR_KEYS } from "../../../contract/odcs/keys.ts";
 import { ClauseError, readOr } from "../../../contract/problems.ts";
 import { pathName } from "../../../contract/property-path.ts";
 import { findElement, findProperty, undeclaredProperty } from "../../../contract/references.ts";
-import { field, lenientTextAt, mappingValue, textAt } from "../../../contract/value.ts";
+import { field, lenientTextAt, mappingValue, pick, textAt } from "../../../contract/value.ts";
 import { truncate } from "../../../lib/text/format.ts";
 import { normalizeSql } from "../../plan/normalize-sql.ts";
 import {
@@ -160,6 +161,20 @@ function skippedDrafts(soda: SodaRule, entry: SodaEntry, reason: string): Draft[
   return draft(own ?? soda.location, fields, () => skipped(`SodaCL: ${reason}`));
 }
 
+/** Each line of SodaCL has its own threshold, so one on the rule itself is about nothing. */
+function strayOperatorDrafts({ location, rule }: SodaRule): Draft[] {
+  const operators = pick(rule, OPERATOR_KEYS);
+  const [key] = Object.keys(operators);
+  if (key === undefined) return [];
+  const fields = {
+    ...commonFieldsOf(rule, "custom"),
+    givenId: undefined,
+    qualifiers: [key],
+    entry: mappingValue(operators, rule.line),
+  };
+  return draft(location, fields, () => skipped(`"${key}" does not apply to SodaCL. Write it in the check.`));
+}
+
 /** A check for each line and level of SodaCL. One that can't be run with Soda's meaning is skipped by itself. */
 export function sodaDrafts(
   contract: Contract,
@@ -179,12 +194,14 @@ export function sodaDrafts(
     ),
   );
   const [only, another] = drafts;
-  if (!only || another) return drafts;
+  const stray = strayOperatorDrafts(soda);
+  if (!only || another) return [...drafts, ...stray];
   return [
     {
       ...only,
       givenId: lenientTextAt(rule, "id") ?? only.givenId,
       description: lenientTextAt(rule, "description") ?? only.description,
     },
+    ...stray,
   ];
 }

@@ -73,7 +73,11 @@ export function propertyMeaning(path: string, properties: Pair<Property>): Diffe
   return [
     ...definitionDifferences(path, "The unit", textsAt("unit")),
     // Vectors of two models can't be compared.
-    ...definitionDifferences(path, "The embedding model", both(properties, ({ embeddingModel }) => embeddingModel)),
+    ...definitionDifferences(
+      path,
+      "The embedding model",
+      both(properties, ({ embeddingModel }) => embeddingModel),
+    ),
     ...deprecationDifferences(path, properties),
     ...zoneDifferences(path, properties),
     ...timeFormatDifferences(path, properties),

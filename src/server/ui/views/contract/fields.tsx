@@ -36,7 +36,11 @@ export function Fields({
             ),
             ["Grain", grain],
             ...measures.map(
-              (each) => [`Measure ${each.name}`, each.transformLogic ? <code>{each.transformLogic}</code> : "Not defined"] as const,
+              (each) =>
+                [
+                  `Measure ${each.name}`,
+                  each.transformLogic ? <code>{each.transformLogic}</code> : "Not defined",
+                ] as const,
             ),
             ["Only rows where", filter && <code>{filter}</code>],
             [
@@ -89,7 +93,9 @@ function Field({ field, object, failure }: FieldProps): Html {
     <tr id={elementAnchor({ object, property: name })}>
       <th scope="row">
         <code>{name}</code> {failure && <Mark {...styleOfResult(failure)} />}
-        <small>{[type, required && "required", field.deprecated && "deprecated"].filter(Boolean).join(" · ")}</small>
+        <small>
+          {[type, required && "required", field.deprecated && "deprecated"].filter(Boolean).join(" · ")}
+        </small>
       </th>
       <td>
         {description ?? <span class="muted">Not described</span>}{" "}
