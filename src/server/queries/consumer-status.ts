@@ -4,9 +4,9 @@ import { checksOf } from "../../checks/derive/checks-of.ts";
 import type { Contract } from "../../contract/model.ts";
 import { MINUTE } from "../../lib/time/units.ts";
 import { listOf } from "../../lib/text/format.ts";
-import { listConsumerNames, listTextsWithConsumer } from "../../store/catalog/consumers.ts";
+import { listConsumerNames, listKnownTexts, listTextsWithConsumer } from "../../store/catalog/consumers.ts";
 import { type Health, withStoreFailure, worstFirst, worstOf } from "../../store/history/health.ts";
-import { listLatestResults } from "../../store/history/latest.ts";
+import { listLatestResults, type TargetResults } from "../../store/history/latest.ts";
 import { NotFoundError } from "../../store/errors.ts";
 import { findWriteFailure } from "../../store/writable.ts";
 import { evaluateUse, type Use, type UsedContract, withdrawnUse } from "./evaluate-use.ts";
@@ -41,6 +41,9 @@ interface Uses {
 // Includes results from a replica whose clock is a little ahead, so that its failure isn't missed.
 const CLOCK_SKEW = 5 * MINUTE;
 
+// Parsed contracts are large, and parsing them holds up the scheduler.
+const CONTRACTS_AT_ONCE = 50;
+
 /** Whether a consumer can trust what it reads, from the store alone. Throws NotFoundError for an unknown name. */
 export async function readConsumerStatus(db: Knex, consumer: string, now: Date): Promise<ConsumerStatus> {
   return evaluateUses(db, consumer, await loadUses(db, consumer, now, {}), now);
@@ -57,25 +60,63 @@ export async function loadUses(db: Knex, consumer: string, now: Date, filter: Us
       listing.map(({ id }) => id),
     );
 
-  const { served, withdrawn } = needsOf(consumer, wanted, now);
   const until = filter.at ?? new Date(now.getTime() + CLOCK_SKEW);
   const targets = await listLatestResults(
     db,
     wanted.map(({ id }) => id),
     until,
   );
+  const { uses, withdrawn } = usesIn(consumer, wanted, targets, now);
+  return { contracts: wanted, uses: onServer(uses, consumer, filter.server), withdrawn, until };
+}
+
+function usesIn(
+  consumer: string,
+  contracts: readonly Contract[],
+  targets: readonly TargetResults[],
+  now: Date,
+): { uses: Use[]; withdrawn: UsedContract[] } {
+  const { served, withdrawn } = needsOf(consumer, contracts, now);
   const uses = [...served].flatMap(([contract, wants]) => {
     const checks = checksOf(contract).filter(wants);
     return targets
       .filter(({ contractId, major }) => contractId === contract.id && major === contract.major)
       .map((target) => ({ contract, checks, target }));
   });
-  return {
-    contracts: wanted,
-    uses: onServer(uses, consumer, filter.server),
-    withdrawn: withdrawn.map(withdrawnUse),
-    until,
-  };
+  return { uses, withdrawn: withdrawn.map(withdrawnUse) };
+}
+
+/**
+ * Adds to each consumer the status that `readConsumerStatus` gives. A contract is read once however many of them
+ * use it, and not at all once they are all known to be broken.
+ */
+export async function loadStatuses<Listed extends { consumer: string; contracts: readonly string[] }>(
+  db: Knex,
+  consumers: readonly Listed[],
+  now: Date,
+): Promise<(Listed & { status: Health })[]> {
+  const storeFailure = await findWriteFailure(db);
+  const until = new Date(now.getTime() + CLOCK_SKEW);
+  const entries = consumers.map((listed) => ({ listed, found: [] as { status: Health }[] }));
+  const read = new Set<string>();
+  for (;;) {
+    const open = entries.filter(({ found }) => !found.some(({ status }) => status === "fail"));
+    const unread = new Set(open.flatMap(({ listed }) => listed.contracts).filter((id) => !read.has(id)));
+    if (unread.size === 0) break;
+    const ids = [...unread].slice(0, CONTRACTS_AT_ONCE);
+    const contracts = (await listKnownTexts(db, ids)).map(parseStored);
+    const targets = await listLatestResults(db, ids, until);
+    for (const { listed, found } of open) {
+      const { uses, withdrawn } = usesIn(listed.consumer, contracts, targets, now);
+      const used = [...uses.map((use) => evaluateUse(use, now)), ...withdrawn];
+      found.push(...used.map(({ status }) => ({ status })));
+    }
+    for (const id of ids) read.add(id);
+  }
+  return entries.map(({ listed, found }) => ({
+    ...listed,
+    status: worstOf(withStoreFailure(found, storeFailure)),
+  }));
 }
 
 export async function evaluateUses(

@@ -5,7 +5,7 @@ import { listConsumers } from "../../store/catalog/consumers.ts";
 import { loadLineage } from "../../store/catalog/lineage.ts";
 import { type Health, worstFirst } from "../../store/history/health.ts";
 import { type ConsumerRecord, isSameVersion, loadConsumerRecords } from "./consumer-record.ts";
-import { type ConsumerStatus, evaluateUses, loadUses, readConsumerStatus } from "./consumer-status.ts";
+import { type ConsumerStatus, evaluateUses, loadStatuses, loadUses } from "./consumer-status.ts";
 import type { UsedContract } from "./evaluate-use.ts";
 import { type PageInfo, pageOf, type Paging } from "./paging.ts";
 import { type ContractSummary, readSummaries } from "./summary.ts";
@@ -37,12 +37,7 @@ export interface ConsumerList extends PageInfo {
 
 export async function readConsumers(db: Knex, paging: Paging, now: Date): Promise<ConsumerList> {
   const { items, ...pageInfo } = pageOf(await listConsumers(db), paging);
-  const consumers: ListedConsumer[] = [];
-  for (const listed of items) {
-    const { status } = await readConsumerStatus(db, listed.consumer, now);
-    consumers.push({ ...listed, status });
-  }
-  return { consumers, ...pageInfo };
+  return { consumers: await loadStatuses(db, items, now), ...pageInfo };
 }
 
 export async function readConsumer(

@@ -33,7 +33,10 @@ export interface OverviewRow
 export interface Overview extends PageInfo {
   readonly contracts: readonly OverviewRow[];
   /** The consumer that it is filtered to, if there is one of that name. */
-  readonly consumer?: Pick<ConsumerStatus, "consumer" | "status">;
+  readonly consumer?: Pick<ConsumerStatus, "consumer" | "status"> & {
+    /** What it asks for that is no longer monitored, and so has no row. */
+    readonly withdrawn: readonly UsedContract[];
+  };
   /** Counts of the contracts that match every filter except `status`. */
   readonly statuses: Readonly<Record<Health, number>>;
   /** What each filter can be set to. */
@@ -53,7 +56,7 @@ const VALUES: Readonly<Record<Facet, (summary: ContractSummary) => readonly stri
 export async function readOverview(db: Knex, query: OverviewQuery, now: Date): Promise<Overview> {
   const words = query.q?.match(/\S+/g) ?? [];
   const { all, matching, storeFailure } = await readSummaries(db, { words, now });
-  const view = await loadConsumerView(db, query.consumer, now);
+  const view = await loadConsumerView(db, query.consumer, all, now);
   const visible = query.consumer === undefined ? matching : (view?.narrow(matching) ?? []);
   const chosen = visible.filter(
     (summary) => has(summary, "owner", query.owner) && has(summary, "warehouse", query.warehouse),
@@ -82,6 +85,7 @@ interface ConsumerView {
 async function loadConsumerView(
   db: Knex,
   wanted: string | undefined,
+  all: readonly ContractSummary[],
   now: Date,
 ): Promise<ConsumerView | undefined> {
   if (wanted === undefined) return undefined;
@@ -92,8 +96,9 @@ async function loadConsumerView(
   const { status, contracts } = await evaluateUses(db, consumer, loaded, now);
   const useOf = (summary: ContractSummary): UsedContract | undefined =>
     contracts.find((used) => isSameVersion(used, summary));
+  const withdrawn = loaded.withdrawn.filter((used) => !all.some((summary) => isSameVersion(used, summary)));
   return {
-    overall: { consumer, status },
+    overall: { consumer, status, withdrawn },
     narrow: (summaries) =>
       summaries.flatMap((summary) => {
         const used = useOf(summary);

@@ -34,6 +34,12 @@ export function listTextsWithConsumer(db: Knex, consumer: string): Promise<{ fil
   );
 }
 
+/** The text of every version of these contracts, also of those that are not monitored. */
+export function listKnownTexts(db: Knex, ids: readonly string[]): Promise<{ file: string; text: string }[]> {
+  const sql = `WITH ${KNOWN} SELECT file, text FROM known WHERE contract_id = ANY (:ids)`;
+  return selectRows(db, sql, { ids: [...ids] });
+}
+
 /** The consumers by name, each with the ids of the contracts that list it. */
 export function listConsumers(db: Knex): Promise<{ consumer: string; contracts: string[] }[]> {
   return selectRows(

@@ -28,24 +28,28 @@ const SINCE_IN_HISTORY = `(
 
 const failingSql = (distinct: string): string => `
   WITH ${GIVEN}, in_incident AS MATERIALIZED (
-    SELECT contract_id, major, server, p."check" AS check_id, 'fail' AS status, incident_id, acknowledged_by,
-      to_timestamp(p.since / 1000) AS since
+    SELECT contract_id, major, server, p."check" AS check_id, kind, incident_id, acknowledged_by,
+      CASE kind WHEN 'violation' THEN 'fail' ELSE 'error' END AS status, to_timestamp(p.since / 1000) AS since
     FROM given JOIN incident_log USING (contract_id, major, server),
       json_to_recordset(body -> 'problems') AS p ("check" text, since float8)
-    WHERE resolved_at IS NULL AND kind = 'violation'
+    WHERE resolved_at IS NULL AND kind IN ('violation', 'error')
   )
   SELECT contract_id AS "contractId", major, server, check_id AS check, object, property, status, message,
     ${iso(`coalesce(since, least(${SINCE_IN_HISTORY}, checked_at))`)} AS since,
-    incident_id AS incident, acknowledged_by AS "acknowledgedBy"
+    CASE kind WHEN 'violation' THEN incident_id END AS incident, acknowledged_by AS "acknowledgedBy"
   FROM (
     SELECT ${distinct} * FROM given JOIN check_state USING (contract_id, major, server)
       LEFT JOIN in_incident USING (contract_id, major, server, check_id, status)
-    WHERE status IN ('fail', 'error')
+    -- The planner cannot count what is given, and without the ids it reads the checks of every contract.
+    WHERE contract_id = ANY (:ids) AND status IN ('fail', 'error')
     ORDER BY contract_id, major, server, status = 'fail' AND severity = 'error' DESC, status = 'error' DESC,
       since, check_id
   ) s`;
 
-const bindingsOf = (targets: readonly TargetKey[]): Knex.ValueDict => ({ targets: toJson(targets) });
+const bindingsOf = (targets: readonly TargetKey[]): Knex.ValueDict => ({
+  targets: toJson(targets),
+  ids: targets.map(({ contractId }) => contractId),
+});
 
 export function listFailingChecks(db: Knex, targets: readonly TargetKey[]): Promise<FailingCheck[]> {
   return selectRows(db, failingSql(""), bindingsOf(targets));

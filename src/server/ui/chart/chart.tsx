@@ -1,4 +1,4 @@
-import { countOf, formatInstant, formatNumber } from "../../../lib/text/format.ts";
+import { countOf, formatInstant, formatNumber, listOf } from "../../../lib/text/format.ts";
 import type { ChartedCheck, CheckPage } from "../../queries/checks.ts";
 import { styleOfResult } from "../components/status.tsx";
 import type { Html } from "../page-request.ts";
@@ -59,7 +59,7 @@ export function Chart({ check, period, isPlain = false }: Props): Html {
         <figcaption>
           {check.segments && <span class="key series">Failing segments</span>}
           {limits.length > 0 && (
-            <span class="key limit">Limit {limits.map(({ label }) => label).join(", ")}</span>
+            <span class="key limit">{limits.length > 1 ? "Limits" : "Limit"} {listOf(limits.toSorted((a, b) => b.y - a.y).map(({ label }) => label))}</span>
           )}
           {band && <span class="key band">Expected range</span>}
           {points.some(({ status }) => status === "fail") && <span class={`key failed ${tone}`}>Failed</span>}

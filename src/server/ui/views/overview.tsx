@@ -74,7 +74,7 @@ export function headlineOf(
   return `${formatNumber(count)} of ${countOf(all, noun)} ${count === 1 ? one : many}`;
 }
 
-function ConsumerBanner({ consumer, status }: NonNullable<Overview["consumer"]>): Html {
+function ConsumerBanner({ consumer, status, withdrawn }: NonNullable<Overview["consumer"]>): Html {
   const { label, ...style } = HEALTH_STYLES[status];
   const action = (
     <Link to={consumerPath(consumer)} class="button small">
@@ -84,6 +84,11 @@ function ConsumerBanner({ consumer, status }: NonNullable<Overview["consumer"]>)
   return (
     <Banner {...style} label={`${consumer}: ${label}.`} action={action}>
       Each status below counts only what this consumer reads.
+      {withdrawn.map(({ contract, results }) => (
+        <p>
+          <code>{contract}</code> is not listed: {results[0]?.message}.
+        </p>
+      ))}
     </Banner>
   );
 }
