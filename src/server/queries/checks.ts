@@ -123,6 +123,17 @@ export function findingRank({ status, severity }: { status: string | null; sever
   return 1;
 }
 
+export function oldestFirst<Finding extends { since: string | null }>(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => (a.since ?? "~").localeCompare(b.since ?? "~"));
+}
+
+/** The finding that dates a group of them. The oldest may be a rule that was broken long before an outage. */
+export function medianBySince<Finding extends { since: string | null }>(
+  findings: readonly Finding[],
+): Finding | undefined {
+  return oldestFirst(findings)[Math.floor(findings.length / 2)];
+}
+
 function rankOf(state: CheckSummary): number {
   if (state.status === "fail" || state.status === "error") return findingRank(state);
   if (state.status === "skipped") return 6;

@@ -8,7 +8,7 @@ import {
   listDailyViolations,
   listFailingChecks,
 } from "../../store/overview/failing-checks.ts";
-import { findingRank } from "./checks.ts";
+import { findingRank, oldestFirst } from "./checks.ts";
 import type { Use, UsedContract } from "./evaluate-use.ts";
 import { type ContractSummary, targetOf } from "./summary.ts";
 import type { TrackRecord } from "./track-record.ts";
@@ -50,9 +50,7 @@ export async function loadConsumerRecords(
       return { ...result, since, incident, acknowledgedBy };
     });
     return {
-      results: results.toSorted(
-        (a, b) => findingRank(a) - findingRank(b) || (a.since ?? "~").localeCompare(b.since ?? "~"),
-      ),
+      results: oldestFirst(results).toSorted((a, b) => findingRank(a) - findingRank(b)),
       daysViolatedElsewhere: elsewhere.get(key)?.map(({ day }) => day) ?? [],
     };
   };

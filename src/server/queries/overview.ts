@@ -4,6 +4,7 @@ import { elementsMatching, type NamedElement } from "../../contract/search.ts";
 import { listConsumerNames } from "../../store/catalog/consumers.ts";
 import { listContractTexts } from "../../store/catalog/contracts.ts";
 import { type Health, HEALTHS, worstFirst } from "../../store/history/health.ts";
+import { medianBySince } from "./checks.ts";
 import { type ConsumerRecord, isSameVersion, loadConsumerRecords } from "./consumer-record.ts";
 import { type ConsumerStatus, evaluateUses, loadUses } from "./consumer-status.ts";
 import type { UsedContract } from "./evaluate-use.ts";
@@ -112,7 +113,9 @@ async function loadConsumerView(
         const used = useOf(row);
         if (!used) return row;
         const { results, daysViolatedElsewhere } = consumerRecordOf(used);
-        return { ...row, problem: results[0] ?? null, daysViolatedElsewhere };
+        const errors = results.filter(({ status }) => status === "error");
+        const problem = results[0]?.status === "error" ? medianBySince(errors) : results[0];
+        return { ...row, problem: problem ?? null, daysViolatedElsewhere };
       });
     },
   };

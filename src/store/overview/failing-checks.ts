@@ -43,7 +43,7 @@ const failingSql = (distinct: string): string => `
     -- The planner cannot count what is given, and without the ids it reads the checks of every contract.
     WHERE contract_id = ANY (:ids) AND status IN ('fail', 'error')
     ORDER BY contract_id, major, server, status = 'fail' AND severity = 'error' DESC, status = 'error' DESC,
-      since, check_id
+      status = 'error' AND since IS NULL DESC, since, check_id
   ) s`;
 
 const bindingsOf = (targets: readonly TargetKey[]): Knex.ValueDict => ({
@@ -55,7 +55,10 @@ export function listFailingChecks(db: Knex, targets: readonly TargetKey[]): Prom
   return selectRows(db, failingSql(""), bindingsOf(targets));
 }
 
-/** The worst of each target. Of equals it is the one that has failed the longest. */
+/**
+ * The worst of each target. Of equals it is the one that has failed the longest, but an outage, which has no
+ * incident, comes before a rule that was broken already.
+ */
 export function listWorstFailingChecks(db: Knex, targets: readonly TargetKey[]): Promise<FailingCheck[]> {
   return selectRows(db, failingSql("DISTINCT ON (contract_id, major, server)"), bindingsOf(targets));
 }

@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { listFailingChecks } from "../../../src/store/overview/failing-checks.ts";
+import { resultsRead } from "../../support/long-history.ts";
 import { contractText } from "../../support/workspace.ts";
 import { at, FINANCE, HOURLY } from "../queries/fixture.ts";
 import { PHONE, startUi } from "./harness.ts";
@@ -48,11 +50,12 @@ it("tells a value from its limit, and keeps long labels inside the card", async 
   const quality = [
     rule("volume", "SELECT 1000003", { mustBeLessOrEqualTo: 1_000_000 }),
     rule("uptime", "SELECT 99.9985", { mustBeGreaterOrEqualTo: 99.999 }),
+    rule("within", "SELECT 1600", { mustBeBetween: [1000, 2000] }),
   ];
   await seed({ orders: { quality, settings: HOURLY } });
   await runAt(at("09:00"));
   const { page, said } = await visit("/contracts/orders?days=1", PHONE);
-  expect(await said("#checks")).toMatch(/1,000,001.*Limit 1,000,000.*Limit 99\.999\n/s);
+  expect(await said("#checks")).toMatch(/1,000,001.*Limit 1,000,000.*Limit 99\.999\n.*Limits 1,000 and 2,000/s);
   const margins = await page.evaluate(`[...document.querySelectorAll(".check text")].map((label) =>
     label.getBoundingClientRect().left - label.closest(".check").getBoundingClientRect().left)`);
   expect(Math.min(...margins)).toBeGreaterThan(0);
@@ -80,6 +83,30 @@ it("reports a failed connection once, at the top, and unfolds no check for it", 
   await page.reload();
   expect(await said("#checks")).toContain("5 checks, with no failure");
   expect(await page.locator(".chart:visible, .banner").count()).toBe(0);
+});
+
+it("puts what breaks a contract before a broken rule, and doesn't date an outage by that rule", async () => {
+  const quality = [{ id: "a_typo", type: "sql", query: "SELECT nope FROM orders", mustBe: 0 }];
+  await seed({ orders: { quality, settings: { ...HOURLY, consumers: [FINANCE] } } });
+  await withNulls(1);
+  await runAt(at("06:00"));
+  await runAt(at("07:00"));
+  const { page, said } = await visit("/contracts/orders");
+  expect(await page.locator(".banner").allInnerTexts()).toEqual([
+    expect.stringMatching(/^Broken since 2030-01-10 06:00/),
+    expect.stringMatching(/^1 check could not be measured since 2030-01-10 06:00/),
+  ]);
+  // Both may last for months, so their incidents date them.
+  const ask = (trx) => listFailingChecks(trx, [{ contractId: "orders", major: 1, server: "wh" }]);
+  expect(await resultsRead(db, { ask })).toBe(0);
+  expect((await ask(db)).find(({ status }) => status === "error")).toMatchObject({ incident: null });
+
+  site.configure({ warehouses: { wh: { type: "postgres", url: `${site.warehouse.url}_gone` } } });
+  await runAt(at("08:00"));
+  for (const path of ["/contracts/orders", "/", "/?consumer=finance", "/consumers/finance"]) {
+    await page.goto(path);
+    expect(/measured since \S+ (\S+)/.exec(await said())?.[1], path).toBe("08:00");
+  }
 });
 
 it("says on a phone's first screen since when it fails, in which column, and whose it is", async () => {

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { contractText } from "../../support/workspace.ts";
 import { at, FINANCE, GROWTH, HOURLY } from "../queries/fixture.ts";
 import { PHONE, startUi } from "./harness.ts";
@@ -27,6 +27,7 @@ beforeAll(async () => {
     },
     refunds: { settings: { ...daily, consumers: [BI], dependsOn: ["catalog"] } },
     catalog: JSON.stringify(catalog),
+    legacy: { status: "retired", settings: { consumers: [{ name: "old-app", contacts: ["#old"] }] } },
   });
   await site.warehouse.query("CREATE TABLE dim_sku AS SELECT 1 AS prc_eur");
   const days = { 5: "NULL, 'a'", 6: "1, 'a'", 7: "1, NULL", 8: "1, 'a'", 9: "1, NULL", 10: "1, NULL" };
@@ -62,7 +63,7 @@ describe("a consumer", () => {
 
   it("has the same status on its page, in the list and in the overview", async () => {
     const { page, said } = await visit("/consumers");
-    expect(await said(".directory")).toMatch(/^bi.*Broken\s+finance.*Warning\s+growth\/eu.*Broken$/s);
+    expect(await said(".directory")).toMatch(/^bi.*Broken\s+finance.*Warning\s+growth\/eu.*Broken\s+old-app.*Broken$/s);
     await page.goto("/consumers/finance");
     expect(await said(".title")).toContain("Warning");
     await page.goto("/?consumer=Finance");
@@ -71,6 +72,22 @@ describe("a consumer", () => {
       /^Warning.*a1 on orders.*Broken in a part that this consumer doesn’t use/s,
     );
     expect(await api("/contracts?consumer=finance&status=fail")).toMatchObject({ total: 0 });
+  });
+
+  it("is told in the overview of a retired contract that breaks it", async () => {
+    const { said } = await visit("/?consumer=old-app");
+    expect(await said(".banner")).toMatch(/^old-app: Broken.*legacy is not listed.*1\.0\.0 \(retired\)/s);
+  });
+
+  it("is listed with as many queries as all the others together", async () => {
+    const queriesFor = async (limit: number) => {
+      const count = vi.fn<() => void>();
+      db.on("query", count);
+      await api(`/consumers?limit=${limit}`);
+      db.off("query", count);
+      return count.mock.calls.length;
+    };
+    expect(await queriesFor(4)).toBe(await queriesFor(1));
   });
 
   it("is shown what is upstream of the contracts on its other pages", async () => {
@@ -114,8 +131,10 @@ describe("the overview", () => {
       "No contract has unmeasured checks",
       "Nothing to show",
     ]);
-    await page.goto("/?offset=50");
-    expect(await said(".empty")).toContain("past the end");
+    for (const path of ["/?offset=50", "/contracts/orders?offset=50"]) {
+      await page.goto(path);
+      expect(await said(".empty")).toContain("past the end");
+    }
   });
 
   it("takes a trailing slash and /contracts, and explains a wrong filter", async () => {

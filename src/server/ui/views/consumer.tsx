@@ -1,5 +1,6 @@
 import { elementOfResult, usesElement } from "../../../checks/affected-consumers.ts";
 import { countOf } from "../../../lib/text/format.ts";
+import { medianBySince } from "../../queries/checks.ts";
 import type { UsedFinding } from "../../queries/consumer-record.ts";
 import type { ConsumerDetail, ConsumedContract } from "../../queries/consumer.ts";
 import type { Paging } from "../../queries/paging.ts";
@@ -131,7 +132,7 @@ function Findings({ groups }: { groups: readonly [UsedFinding, ...UsedFinding[]]
             <span>
               <GroupName of={group} /> {first.message}
               <Trail>
-                <Since {...first} />
+                <Since {...(medianBySince(group) ?? first)} />
                 {first.incident !== null && <Link to={incidentPath(first.incident)}>View incident</Link>}
               </Trail>
             </span>

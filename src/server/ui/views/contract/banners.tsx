@@ -1,5 +1,5 @@
 import { countOf, formatInstant } from "../../../../lib/text/format.ts";
-import type { CheckSummary } from "../../../queries/checks.ts";
+import { type CheckSummary, medianBySince, oldestFirst } from "../../../queries/checks.ts";
 import type { ContractDetail } from "../../../queries/contract.ts";
 import type { IncidentJson } from "../../../queries/incident-json.ts";
 import { Link } from "../../components/blocks.tsx";
@@ -18,9 +18,12 @@ interface Props {
   readonly states: readonly CheckSummary[];
 }
 
+/** The reason for the contract's status comes before its other findings. */
 export function Banners({ contract, states }: Props): Html {
   const { major, overdueSince, incidents, silences, maintenanceUntil, versions, lifecycle, terms } = contract;
   const endOfLife = versions.find((each) => each.major === major)?.endOfLife;
+  const open = incidents.filter(({ state }) => state !== "resolved");
+  const bannerOf = (incident: IncidentJson): Html => <IncidentBanner incident={incident} states={states} />;
   return (
     <>
       {overdueSince !== null && (
@@ -28,13 +31,10 @@ export function Banners({ contract, states }: Props): Html {
           A run has been missing since <When at={overdueSince} />, so these results may be out of date.
         </Banner>
       )}
-      <UnmeasuredBanner states={states} />
-      {incidents
-        .filter(({ state }) => state !== "resolved")
-        .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
-        .map((incident) => (
-          <IncidentBanner incident={incident} states={states} />
-        ))}
+      {contract.status !== "fail" && <UnmeasuredBanner states={states} />}
+      {open.filter(({ severity }) => severity === "error").map(bannerOf)}
+      {contract.status === "fail" && <UnmeasuredBanner states={states} />}
+      {open.filter(({ severity }) => severity !== "error").map(bannerOf)}
       <Silences silences={silences} />
       {terms.waivers.map(({ check, description, reason }) => (
         <Banner tone="info" icon="silence" label={`${check} has a waiver`}>
@@ -71,20 +71,16 @@ export function mainErrorsOf(states: readonly CheckSummary[]): [CheckSummary, ..
     .slice(0, MAX_REASONS);
 }
 
-function oldestFirst(states: readonly CheckSummary[]): CheckSummary[] {
-  return states.toSorted((a, b) => (a.since ?? "~").localeCompare(b.since ?? "~"));
-}
-
 function sinceOf(state: CheckSummary | undefined): string {
   return state?.since ? ` since ${formatInstant(new Date(state.since))}` : "";
 }
 
 function UnmeasuredBanner({ states }: Pick<Props, "states">): Html | null {
-  const errors = oldestFirst(states.filter(({ status }) => status === "error"));
+  const errors = states.filter(({ status }) => status === "error");
   if (errors.length === 0) return null;
   const groups = mainErrorsOf(states);
   const others = errors.length - groups.flat().length;
-  const label = `${countOf(errors.length, "check")} could not be measured${sinceOf(errors[0])}.`;
+  const label = `${countOf(errors.length, "check")} could not be measured${sinceOf(medianBySince(errors))}.`;
   return (
     <Banner {...HEALTH_STYLES.error} label={label}>
       {groups.map((group) => (

@@ -4,7 +4,7 @@ import { countOf } from "../../../../lib/text/format.ts";
 import { type ChartedCheck, type CheckPage, type CheckSummary, isRoutine } from "../../../queries/checks.ts";
 import type { Paging } from "../../../queries/paging.ts";
 import { Chart } from "../../chart/chart.tsx";
-import { Pager, Section, Link } from "../../components/blocks.tsx";
+import { Pager, PastTheEnd, Section, Link } from "../../components/blocks.tsx";
 import { CheckName, Since, Trail } from "../../components/finding.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Badge, styleOfResult, Mark } from "../../components/status.tsx";
@@ -70,6 +70,7 @@ export function Checks({ page, states, query }: Props): Html {
           folded.length > 0 && <FoldedChecks checks={folded} page={page} title={title} isOpen={isOpen} />
         );
       })}
+      {checks.length === 0 && page.total > 0 && <PastTheEnd />}
       <Pager {...query} more={page.more} total={page.total} />
     </Section>
   );
