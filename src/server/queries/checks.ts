@@ -123,7 +123,9 @@ export function findingRank({ status, severity }: { status: string | null; sever
   return 1;
 }
 
-export function oldestFirst<Finding extends { since: string | null }>(findings: readonly Finding[]): Finding[] {
+export function oldestFirst<Finding extends { since: string | null }>(
+  findings: readonly Finding[],
+): Finding[] {
   return findings.toSorted((a, b) => (a.since ?? "~").localeCompare(b.since ?? "~"));
 }
 

@@ -55,7 +55,9 @@ it("tells a value from its limit, and keeps long labels inside the card", async 
   await seed({ orders: { quality, settings: HOURLY } });
   await runAt(at("09:00"));
   const { page, said } = await visit("/contracts/orders?days=1", PHONE);
-  expect(await said("#checks")).toMatch(/1,000,001.*Limit 1,000,000.*Limit 99\.999\n.*Limits 1,000 and 2,000/s);
+  expect(await said("#checks")).toMatch(
+    /1,000,001.*Limit 1,000,000.*Limit 99\.999\n.*Limits 1,000 and 2,000/s,
+  );
   const margins = await page.evaluate(`[...document.querySelectorAll(".check text")].map((label) =>
     label.getBoundingClientRect().left - label.closest(".check").getBoundingClientRect().left)`);
   expect(Math.min(...margins)).toBeGreaterThan(0);

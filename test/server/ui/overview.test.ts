@@ -63,7 +63,9 @@ describe("a consumer", () => {
 
   it("has the same status on its page, in the list and in the overview", async () => {
     const { page, said } = await visit("/consumers");
-    expect(await said(".directory")).toMatch(/^bi.*Broken\s+finance.*Warning\s+growth\/eu.*Broken\s+old-app.*Broken$/s);
+    expect(await said(".directory")).toMatch(
+      /^bi.*Broken\s+finance.*Warning\s+growth\/eu.*Broken\s+old-app.*Broken$/s,
+    );
     await page.goto("/consumers/finance");
     expect(await said(".title")).toContain("Warning");
     await page.goto("/?consumer=Finance");

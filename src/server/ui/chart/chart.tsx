@@ -59,7 +59,10 @@ export function Chart({ check, period, isPlain = false }: Props): Html {
         <figcaption>
           {check.segments && <span class="key series">Failing segments</span>}
           {limits.length > 0 && (
-            <span class="key limit">{limits.length > 1 ? "Limits" : "Limit"} {listOf(limits.toSorted((a, b) => b.y - a.y).map(({ label }) => label))}</span>
+            <span class="key limit">
+              {limits.length > 1 ? "Limits" : "Limit"}{" "}
+              {listOf(limits.toSorted((a, b) => b.y - a.y).map(({ label }) => label))}
+            </span>
           )}
           {band && <span class="key band">Expected range</span>}
           {points.some(({ status }) => status === "fail") && <span class={`key failed ${tone}`}>Failed</span>}
