@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Result } from "../../checks/result.ts";
 import { HOUR, type Instant, MINUTE } from "../../lib/time/units.ts";
 import { amend, type IncidentChange } from "../incidents/change.ts";
@@ -84,6 +85,9 @@ function causeOf(
 ): Cause | undefined {
   const { incident, problem } = failure;
   const { cause: earlier } = problem;
+  const shortfall =
+    problem.symptom === "low" && result.window ? { until: result.window.to, rows: result.value } : undefined;
+  if (earlier && isLeftByMissedLoad(earlier, shortfall, incident, incidents)) return earlier;
   const [best] = faults
     .flatMap((fault) => {
       const start = { incidentId: fault.incident.id, check: fault.problem.check };
@@ -95,7 +99,7 @@ function causeOf(
   if (!root) return undefined;
 
   const { contractId } = root.incident.target;
-  const cause = { contractId, incidentId: root.incident.id, check: root.check };
+  const cause = { contractId, incidentId: root.incident.id, check: root.check, ...(shortfall && { shortfall }) };
   // The time runs on if the root fails again, or a root that flaps could hide a lasting failure for ever.
   const before = earlier?.contractId === contractId ? earlier.repaired : undefined;
   const repairedAt = before?.at ?? root.repairedAt ?? (best ? undefined : context.now);
@@ -111,6 +115,26 @@ function causeOf(
   return isOwnFault
     ? undefined
     : { ...cause, repaired: { at: repairedAt, value: result.value, newestRowAt } };
+}
+
+/**
+ * The next load repairs a table's SLA, and leaves the window of the missed one as short as it was. Its owner has had
+ * the alert for that, so only another window or another count is a fault of its own.
+ */
+function isLeftByMissedLoad(
+  cause: Cause,
+  shortfall: Cause["shortfall"],
+  incident: Incident,
+  incidents: ReadonlyMap<string, Incident>,
+): boolean {
+  const root = incidents.get(cause.incidentId);
+  if (!root || !shortfall || !isSameTable(root, incident)) return false;
+  const ending = root.endings.findLast(({ check }) => check === cause.check);
+  return (
+    ending?.how === "repaired" &&
+    !root.problems.some(({ check }) => check === cause.check) &&
+    isDeepStrictEqual(shortfall, cause.shortfall)
+  );
 }
 
 function mayExplain(

@@ -79,6 +79,8 @@ export interface Cause extends IncidentLink {
   readonly check: string;
   /** Since when the root no longer explains it, with the failure's value and the table's newest row, which show a load. */
   readonly repaired?: { readonly at: Instant; readonly value: number | null; readonly newestRowAt?: string };
+  /** Where it explains too few rows in a window: the window's end, and those rows. */
+  readonly shortfall?: { readonly until: string; readonly rows: number | null };
 }
 
 /** A check of another incident, as its root's messages name it. */

@@ -1,5 +1,5 @@
 import type { Mapping } from "../../contract/model.ts";
-import { optional } from "../../contract/value.ts";
+import { asBoolean, optional, wrongValue } from "../../contract/value.ts";
 import { shortDigest } from "../../lib/hash.ts";
 import { anomalyOptionsOf } from "../anomaly/evaluate/anomaly.ts";
 import { evaluateMarkedAnomaly } from "../anomaly/evaluate/anomaly-marks.ts";
@@ -21,8 +21,11 @@ export interface AnomalyRule {
   readonly sensitivity: Sensitivity;
   /** Which departures from the expected range fail. */
   readonly direction: "both" | "up" | "down";
+  /** Whether a window may also hold what the one before it lacked. */
+  readonly allowCatchUp?: true;
 }
 
+const CAN_CATCH_UP = ["rowCount", "sum"];
 const DEPARTURES = { up: ["rise"], down: ["fall"], both: ["rise", "fall"] };
 
 /** A run evaluates a series up to three times, and a thousand segments take seconds. */
@@ -34,7 +37,7 @@ export const anomalyRule: RuleType<AnomalyRule, Series> = {
   usesBaseline: true,
   symptom: ({ measure }, result) => volumeSymptom(measure, sideOfRange(result)),
   parsers: {
-    implementation: { options: ["sensitivity", "direction"], severity: "warning", parse: parseAnomaly },
+    implementation: { options: ["sensitivity", "direction", "allowCatchUp"], severity: "warning", parse: parseAnomaly },
   },
   plan: (rule, { source, property, baseline }) => probeSeries(source, property, rule, baseline),
   evaluate(rule, series, context) {
@@ -55,7 +58,12 @@ export const anomalyRule: RuleType<AnomalyRule, Series> = {
     },
   },
   // Each direction can be dropped by itself.
-  requirements: (rule) => DEPARTURES[rule.direction].map((departure) => noUnusual(departure, rule)),
+  requirements: (rule) => [
+    ...DEPARTURES[rule.direction].map((departure) => noUnusual(departure, rule)),
+    ...(rule.direction === "down" || rule.allowCatchUp || !CAN_CATCH_UP.includes(rule.measure)
+      ? []
+      : [{ subject: `catch-up of ${rule.measure}`, description: `no ${rule.measure} that makes up for an earlier window` }]),
+  ],
   chartScale: ({ measure }) => ({ unit: measure === "nullRate" ? "percent" : "number", limits: [] }),
 };
 
@@ -65,7 +73,16 @@ function parseAnomaly(input: ImplementationInput): AnomalyRule {
   if (measure !== "rowCount") requireProperty(input, `anomaly: ${measure}`);
   const directions = ["both", "up", "down"] as const;
   const direction = optional(settings, "direction", (given, name) => asChoice(given, name, directions));
-  return { kind: "anomaly", measure, sensitivity: sensitivityOf(settings), direction: direction ?? "both" };
+  const allowCatchUp = optional(settings, "allowCatchUp", asBoolean);
+  if (allowCatchUp && !CAN_CATCH_UP.includes(measure))
+    throw wrongValue(value, "anomaly", "rowCount or sum where allowCatchUp is set");
+  return {
+    kind: "anomaly",
+    measure,
+    sensitivity: sensitivityOf(settings),
+    direction: direction ?? "both",
+    ...(allowCatchUp && { allowCatchUp }),
+  };
 }
 
 export function sensitivityOf(settings: Mapping): Sensitivity {

@@ -73,6 +73,7 @@ export interface ColumnDraft {
   logicalType?: LogicalType;
   physicalType?: string;
   isRequired?: boolean;
+  timeFormat?: string;
   /** ODCS's `logicalTypeOptions`. */
   options?: Readonly<Record<string, string | number | undefined>>;
   fields?: ColumnDraft[];

@@ -50,6 +50,7 @@ export function propertyOf(column: ColumnDraft, table?: TableDraft): Odcs {
     properties: nonEmpty(column.fields)?.map((field) => propertyOf(field)),
     items: column.items && { ...propertyOf(column.items), name: undefined },
     quality: nonEmpty(column.quality),
+    customProperties: extensionProperty({ timeFormat: column.timeFormat }),
   };
 }
 

@@ -57,8 +57,8 @@ export async function replayChecks(
     for (const [id, baseline] of run.baselines ?? []) baselines.set(id, baseline);
     for (const { check, state } of run.results)
       if (state?.knownSegments) checkStates.set(check, { knownSegments: state.knownSegments });
-    for (const { check, severity, status, value, message, waiver } of run.results)
-      results.push({ check, severity, status, value, waiver, message, at: at.toISOString() });
+    for (const { check, severity, status, value, message, waiver, expectedHigh } of run.results)
+      results.push({ check, severity, status, value, waiver, message, expectedHigh, at: at.toISOString() });
     queries += run.queries;
     onProgress?.(index + 1, steps.length);
   }

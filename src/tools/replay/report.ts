@@ -42,7 +42,7 @@ export interface ReplayReport {
 
 export interface DatedResult extends Pick<
   Result,
-  "check" | "severity" | "status" | "value" | "message" | "waiver"
+  "check" | "severity" | "status" | "value" | "message" | "waiver" | "expectedHigh"
 > {
   readonly at: string;
 }

@@ -32,6 +32,18 @@ describe("with a window", () => {
     });
   });
 
+  it.each([
+    ["a load that makes up for a missed one", "WHEN 1 THEN 0 WHEN 0 THEN 200", "pass"],
+    ["one that makes up for two", "WHEN 2 THEN 0 WHEN 1 THEN 0 WHEN 0 THEN 300", "pass"],
+    ["more than was missing", "WHEN 1 THEN 50 WHEN 0 THEN 200", "fail"],
+    ["a doubled load after an ordinary one", "WHEN 2 THEN 0 WHEN 0 THEN 200", "fail"],
+    ["a missing load after a doubled one", "WHEN 1 THEN 200 WHEN 0 THEN 0", "fail"],
+  ])("with allowCatchUp, %s", async (_, days, status) => {
+    const { check } = await warehouseWith(loads(`CASE ago ${days} ELSE 100 END`));
+    expect((await check(counted("last: 1d", ", allowCatchUp: true"))).result("anomaly").status).toBe(status);
+    expect((await check(DAILY)).result("anomaly").status).toBe("fail");
+  });
+
   it("says how much history it needs", async () => {
     const { check } = await warehouseWith(loads("CASE WHEN ago > 5 THEN 0 ELSE 10 END"));
     expect((await check(DAILY)).result("anomaly")).toMatchObject({

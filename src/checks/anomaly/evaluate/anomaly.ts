@@ -15,6 +15,9 @@ import { evaluateAgainstRange } from "./anomaly-message.ts";
 import { stillLearning, skipped } from "./messages.ts";
 import { DAY, HOUR } from "../../../lib/time/units.ts";
 
+/** How many windows back a load may catch up. */
+const MAX_BACKLOG = 7;
+
 interface Point extends LabelledValue {
   /** The rows behind its value. */
   readonly rows: number;
@@ -107,6 +110,17 @@ function catchUpRange(
   return today && { low: today.low + range.low - before.value, high: today.high + range.high - before.value };
 }
 
+/** The range for a window that also holds what the latest ones lacked. Days that never have a load are passed over. */
+function backlogRange(today: ExpectedRange, past: readonly Point[], tolerance: Tolerance): ExpectedRange {
+  let { high } = today;
+  for (const [at, before] of [...past.entries()].slice(-MAX_BACKLOG).toReversed()) {
+    const range = expectedRange(past.slice(0, at), before, tolerance);
+    if (range && before.value < range.low) high += range.high - before.value;
+    else if (before.value !== 0) break;
+  }
+  return { ...today, high };
+}
+
 /** Oldest first, and from the table's first rows on. */
 function earlierDays({ earlierYears }: Baseline): Observation[] {
   // A period's key is the start of its day, and only its date matters here.
@@ -166,7 +180,11 @@ export function evaluateAnomaly(
       .flatMap((each) => pointOf(rule, each, options) ?? [])
       .map((point) => ({ ...point, isExpected: markedDays.has(point.day) }));
     const wider = earlier.length > 0 && expectedRange(past, current, tolerance, earlier);
-    return wider ? evaluateAgainstRange(rule, series, current, wider) : evaluation;
+    const widest = wider ? evaluateAgainstRange(rule, series, current, wider) : evaluation;
+    if (!rule.allowCatchUp || widest.status === "pass") return widest;
+    const backlog = backlogRange(range, past, tolerance);
+    const caughtUp = evaluateAgainstRange(rule, series, current, backlog, "making up for missing rows");
+    return caughtUp.status === "pass" ? caughtUp : widest;
   }
 
   // A load that comes an hour earlier or later than yesterday's would otherwise count twice, or not at all.

@@ -1,9 +1,9 @@
 import { listOf } from "../../../lib/text/format.ts";
 import { type TableDraft, validValuesRule } from "../draft.ts";
 import { type ColumnStatistics, countValues, holdsText, mayBeWhole } from "./column-statistics.ts";
-import { hasFewValues, isEnumeration, isMarkedPrivate, isPrivate } from "./enumerations.ts";
+import { hasFewValues, hasLongTail, isEnumeration, isMarkedPrivate, isPrivate } from "./enumerations.ts";
 import { soundsLikeDimension, soundsLikeId, soundsLikeKey, soundsLikeTime } from "./names.ts";
-import { leaveOut, type ProfiledTable } from "./profiled-table.ts";
+import { holdsTime, leaveOut, type ProfiledTable } from "./profiled-table.ts";
 import { nullRateRule, rangeAround } from "./thresholds.ts";
 
 /** Fewer rows say little about the next ones, and a range would all but give their values away. */
@@ -43,7 +43,8 @@ function proposeCompleteness(table: ProfiledTable, profile: ColumnProfile, windo
 
 function proposeRange(table: ProfiledTable, { column, field, range, present, earlier }: ColumnProfile): void {
   // A number that counts or tells the time grows without bound.
-  const grows = mayBeWhole(field.type) && (soundsLikeKey(column.name) || soundsLikeTime(column.name));
+  const grows =
+    holdsTime(field) || (mayBeWhole(field.type) && (soundsLikeKey(column.name) || soundsLikeTime(column.name)));
   if (!range || present < MIN_ROWS || column.options || grows || isMarkedPrivate(field, column)) return;
   const { minimum, maximum } = rangeAround(...range);
   const before = earlier?.range && rangeAround(...earlier.range);
@@ -73,6 +74,8 @@ async function proposeValues(
   if (!isEnumeration(counts)) return false;
   if (earlier?.distinct !== undefined && earlier.distinct < distinct)
     leaveOut(table, `the allowed values of ${column.name}`, "new ones have appeared in its newer rows");
+  else if (hasLongTail(counts))
+    leaveOut(table, `the allowed values of ${column.name}`, "several are so rare that others are likely");
   else column.quality.push(validValuesRule([...counts.keys()].sort()));
   return true;
 }

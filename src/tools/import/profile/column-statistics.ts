@@ -8,11 +8,10 @@ import { asGroupKey, asTextKey } from "../../../checks/plan/keys.ts";
 import { isNumeric } from "../../../checks/plan/numbers.ts";
 import { inWindow } from "../../../checks/plan/scope.ts";
 import { rowsOf, type Source } from "../../../checks/plan/source.ts";
-import { isTemporal } from "../../../checks/plan/times.ts";
 import type { ColumnType } from "../../../warehouses/column-type.ts";
 import type { ColumnDraft } from "../draft.ts";
 import { soundsLikeKey, soundsLikePosition } from "./names.ts";
-import { columnsOf, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
+import { columnsOf, holdsTime, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
 
 interface ValueStatistics {
   /** Only of text, times, and numbers that may be part of a key. */
@@ -43,7 +42,7 @@ function distinctOf(source: Source, field: Field): Aggregate<ValueStatistics> {
   const value = valueOf(source, field);
   if (holdsText(type)) return combine({ distinct: countDistinct(asTextKey(source, value)) });
   const isKeyNumber = mayBeWhole(type) && (soundsLikeKey(name) || soundsLikePosition(name));
-  return isKeyNumber || type.kind === "uuid" || isTemporal(type)
+  return isKeyNumber || type.kind === "uuid" || holdsTime(field)
     ? combine({ distinct: countDistinct(asGroupKey(source, value)) })
     : combine({});
 }

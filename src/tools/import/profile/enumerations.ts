@@ -24,8 +24,13 @@ export function hasFewValues(distinct: number, present: number, most: number = M
   return distinct >= 2 && distinct <= most && present >= distinct * MIN_ROWS_PER_VALUE;
 }
 
-/** A value that was seen only once suggests free text, or more values that were not seen at all. */
+/** Dates are no labels, since each day brings a new one. A value that was seen only once suggests free text. */
 export function isEnumeration(counts: ReadonlyMap<string, number>): boolean {
-  const isLabel = (value: string): boolean => value.length <= MAX_VALUE_LENGTH && !/@|\d{6}/.test(value);
+  const isLabel = (value: string): boolean => value.length <= MAX_VALUE_LENGTH && !/@|\d{6}|\d\d[-/.]\w{2,3}[-/.]\d\d|^(19|20)\d\d[-/]/.test(value);
   return counts.size <= MAX_VALUES && [...counts].every(([value, count]) => count > 1 && isLabel(value));
+}
+
+/** Where several values are rare, there are likely to be others that were not seen at all. */
+export function hasLongTail(counts: ReadonlyMap<string, number>): boolean {
+  return [...counts.values()].filter((count) => count < MIN_ROWS_PER_VALUE / 2).length > 1;
 }

@@ -1,21 +1,20 @@
-import { isTemporal } from "../../../checks/plan/times.ts";
 import { runChecks } from "../../../checks/run/run-checks.ts";
 import { countOf, listOf } from "../../../lib/text/format.ts";
 import type { Key } from "../draft.ts";
 import { MIN_ROWS } from "./column-rules.ts";
 import { type ColumnStatistics, holdsText } from "./column-statistics.ts";
-import { isOwnKeyName, soundsLikeKey, soundsLikePosition } from "./names.ts";
-import { comment, contractWith, leaveOut, ownChecksOf, type ProfiledTable } from "./profiled-table.ts";
+import { howItNames, isOwnKeyName, soundsLikeKey, soundsLikePosition } from "./names.ts";
+import { comment, contractWith, holdsTime, leaveOut, ownChecksOf, type ProfiledTable } from "./profiled-table.ts";
 
 /** What the decisions here need of a column's statistics. */
 export type KeyStatistics = Pick<ColumnStatistics, "rows" | "present" | "distinct" | "range"> & {
-  readonly field: Pick<ColumnStatistics["field"], "name" | "type">;
+  readonly field: Pick<ColumnStatistics["field"], "name" | "type" | "property">;
 };
 
 /** Values that were drawn independently would have this many repeats, so having none is no accident. */
 const MIN_EXPECTED_REPEATS = 10;
 /** For values whose number of possibilities is not known. */
-const MIN_ROWS_OF_TEXT = 1000;
+const MIN_ROWS_BEYOND_CHANCE = 1000;
 const MAX_KEY_PARTS = 10;
 /** Each costs a scan. */
 const MAX_COMPOSITE_KEYS = 5;
@@ -35,7 +34,7 @@ export function singleKeysOf(table: string, columns: readonly KeyStatistics[]): 
     if (own.includes(column) || (!soundsLikeKey(field.name) && field.type.kind !== "uuid")) return false;
     if (column === columns[0] && own.length === 0) return rows >= MIN_ROWS;
     const possibilities = range ? range[1].minus(range[0]).toNumber() + 1 : 0;
-    return rows >= MIN_ROWS_OF_TEXT && isBeyondChance(rows, possibilities);
+    return rows >= MIN_ROWS_BEYOND_CHANCE && isBeyondChance(rows, possibilities);
   });
   // A table with a row for each day.
   const dates = unique.filter(({ field, rows }) => field.type.kind === "date" && rows >= MIN_WHOLE_ROWS);
@@ -55,8 +54,9 @@ function combinationsOf<T>(items: readonly T[], size: number): T[][] {
 /** Sets of columns that have enough combinations to identify a row, and too few to do so by chance. The likeliest first. */
 export function compositeKeysOf(columns: readonly KeyStatistics[]): Key[] {
   const rows = columns[0]?.rows ?? 0;
-  const parts = columns.filter(({ field: { name, type }, present, distinct = 0 }) => {
-    const isPart = soundsLikeKey(name) || soundsLikePosition(name) || isTemporal(type) || holdsText(type);
+  const parts = columns.filter(({ field, present, distinct = 0 }) => {
+    const { name, type } = field;
+    const isPart = soundsLikeKey(name) || soundsLikePosition(name) || holdsTime(field) || holdsText(type);
     return isPart && present === rows && distinct > 1 && distinct <= 0.9 * rows;
   });
   const possibilitiesOf = (key: readonly KeyStatistics[]): number =>
@@ -79,17 +79,27 @@ async function isUnique(table: ProfiledTable, key: Key): Promise<boolean> {
   return results.every(({ status }) => status === "pass");
 }
 
+function refersToOther({ draft, source, tableNames }: ProfiledTable, column: string): boolean {
+  if (isOwnKeyName(column, source.table.name)) return false;
+  return (
+    draft.foreignKeys.some(({ columns }) => columns.includes(column)) ||
+    tableNames.some((name) => howItNames(column, name))
+  );
+}
+
 /** Proposes the keys that the rows keep. Their backtest is the whole table, since a repeat would still be there. */
 export async function proposeKeys(table: ProfiledTable, columns: readonly ColumnStatistics[]): Promise<void> {
   const { draft } = table;
   const hasKey = draft.primaryKey !== undefined || draft.uniqueKeys.length > 0;
   const declared = [draft.primaryKey ?? [], ...draft.uniqueKeys].filter((key) => key.length === 1).flat();
-  const found = singleKeysOf(table.source.table.name, columns).filter((name) => !declared.includes(name));
+  const unique = singleKeysOf(table.source.table.name, columns).filter((name) => !declared.includes(name));
+  // One payment for each order so far is no promise, unless nothing else identifies a payment.
+  const found = unique.filter((name, at) => !refersToOther(table, name) || (at === 0 && !hasKey));
   for (const name of found) {
     if (draft.primaryKey) draft.uniqueKeys.push([name]);
     else draft.primaryKey = [name];
   }
-  if (found.length > 0) comment(table, `No constraint says so, but ${listOf(found)} never repeats.`);
+  for (const name of found) comment(table, `No constraint says so, but ${name} never repeats.`);
   if (hasKey || found.length > 0) return;
 
   for (const key of compositeKeysOf(columns)) {
@@ -107,26 +117,27 @@ export async function proposeKeys(table: ProfiledTable, columns: readonly Column
   }
 }
 
-/** Where there is neither a key nor a volume to watch, only whole rows that repeat can show a doubled load. */
+/** Where there is no key, only whole rows that repeat show a doubled load at once, or a doubled table at all. */
 export async function proposeDistinctRows(
   table: ProfiledTable,
   columns: readonly ColumnStatistics[],
 ): Promise<void> {
   const { draft } = table;
-  if (draft.primaryKey || draft.uniqueKeys.length > 0 || draft.window) return;
+  if (draft.primaryKey || draft.uniqueKeys.length > 0 || table.source.span) return;
   const plain = columns.filter(
-    ({ field, rows, present }) =>
-      present === rows && !["json", "struct", "array", "binary", "other"].includes(field.type.kind),
+    ({ field, rows: all, present }) =>
+      present === all && !["json", "struct", "array", "binary", "other"].includes(field.type.kind),
   );
   const properties = plain.map(({ column }) => column.name);
+  const rows = columns[0]?.rows ?? 0;
   const isWorthTrying =
-    (columns[0]?.rows ?? 0) >= MIN_WHOLE_ROWS && plain.length > 1 && plain.length <= MAX_WHOLE_ROW_COLUMNS;
+    rows >= MIN_WHOLE_ROWS && plain.length > 1 && plain.length <= MAX_WHOLE_ROW_COLUMNS;
   if (!isWorthTrying || !(await isUnique(table, properties))) return;
   draft.quality.push({
     metric: "duplicateValues",
     arguments: { properties },
     mustBe: 0,
-    severity: "warning",
+    severity: rows < MIN_ROWS_BEYOND_CHANCE ? "warning" : undefined,
   });
   comment(table, "It has no key, but no whole row repeats, as it would after a doubled load.");
 }

@@ -2,16 +2,16 @@ import { type Aggregate, combine, readValue } from "../../../checks/aggregates/a
 import { countNotNull, countRows, countRowsWhere } from "../../../checks/aggregates/counts.ts";
 import { extremeTime } from "../../../checks/aggregates/extremes.ts";
 import { isNonFinite } from "../../../checks/aggregates/numbers.ts";
-import { type Field } from "../../../checks/plan/field.ts";
+import type { Field } from "../../../checks/plan/field.ts";
 import { groupedSql } from "../../../checks/plan/grouping.ts";
 import { CLOCK_SKEW_MS } from "../../../checks/plan/newest-row.ts";
 import { inWindow, isWindowColumn } from "../../../checks/plan/scope.ts";
 import { rowsOf, type Source } from "../../../checks/plan/source.ts";
-import { asTime, compareTime, exactly, isTemporal, type TimeValue } from "../../../checks/plan/times.ts";
+import { asTime, compareTime, exactly, type TimeValue } from "../../../checks/plan/times.ts";
 import { DAY, SECONDS_PER_HOUR } from "../../../lib/time/units.ts";
 import { isMarkedPrivate } from "./enumerations.ts";
 import { TIME_ROLES, type TimeRole, timeRoleOf } from "./names.ts";
-import { columnsOf, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
+import { columnsOf, holdsTime, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
 import { type Arrival, type Rhythm, rhythmOf } from "./rhythm.ts";
 
 /** Long enough to hold each holiday once. */
@@ -40,7 +40,7 @@ export interface TableLoads {
 function candidatesOf(table: ProfiledTable): TimeCandidate[] {
   const { source } = table;
   const candidates = columnsOf(table).flatMap(({ field, column }) => {
-    if (!isTemporal(field.type) || isMarkedPrivate(field, column)) return [];
+    if (!holdsTime(field) || isMarkedPrivate(field, column)) return [];
     // Only the column of the window can bound a table that must not be read whole.
     if (source.span && !isWindowColumn(source, field.path)) return [];
     const role = timeRoleOf(field.name);

@@ -17,6 +17,9 @@ const DIMENSIONS = wordSet(
   "country region market store shop site warehouse channel source platform type kind category status currency",
 );
 
+const TIME_WORD = /^(at|on|day|dt|dttm|ds|ts|epoch|.*(date|time|timestamp))$/;
+const TIME_ENDINGS = wordSet("created updated modified loaded ingested inserted synced received");
+
 /** Prefixes of a table's name that say where it is in a warehouse, and not what it holds. */
 const LAYERS = wordSet("dim d fact fct f stg staging raw src base int tbl t ref");
 
@@ -84,7 +87,8 @@ export function soundsLikeDimension(column: string): boolean {
 }
 
 export function soundsLikeTime(column: string): boolean {
-  return wordsOf(column).some((word) => /^(at|on|date|day|dt|ds|time|timestamp|ts|epoch)$/.test(word));
+  const words = wordsOf(column);
+  return words.some((word) => TIME_WORD.test(word)) || endsIn(column, TIME_ENDINGS);
 }
 
 /** Nothing for a time that is no arrival, such as a birth date or a due date. */

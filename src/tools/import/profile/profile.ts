@@ -13,9 +13,10 @@ import { ProfileBudget } from "./budget.ts";
 import { calendarFor } from "./calendar.ts";
 import { type KeyedTable, likelyForeignKeys } from "./foreign-keys.ts";
 import { readLoads, type TableLoads } from "./load-history.ts";
-import { comment, type ProfiledTable } from "./profiled-table.ts";
+import { columnsOf, comment, type ProfiledTable } from "./profiled-table.ts";
 import { hasStopped } from "./service-level.ts";
 import { proposeServiceLevel, proposeTableRules, validateProposals } from "./table-rules.ts";
+import { withTimeFormats } from "./time-formats.ts";
 
 export interface ProfileOptions {
   readonly now: Date;
@@ -32,7 +33,7 @@ export interface ProfileOptions {
 /** How much is profiled of a table that must not be read whole. */
 const PARTITIONED_SPAN = 14 * DAY;
 
-type SchemaProfile = Pick<ProfiledTable, "session" | "request" | "note">;
+type SchemaProfile = Pick<ProfiledTable, "session" | "request" | "note" | "tableNames">;
 
 interface LoadedTable extends ProfiledTable {
   readonly loads: TableLoads;
@@ -66,11 +67,14 @@ async function openTable(
   const { timezone = "UTC" } = contract;
   const span = object.window && { from: new Date(now.getTime() - PARTITIONED_SPAN), to: now };
   const source = { object, table, dialect: session.dialect, timezone, now, span };
-  const profiled = { ...schema, contract, draft, source };
+  const untyped = { ...schema, contract, draft, source };
+  const profiled = { ...untyped, source: await withTimeFormats(untyped) };
   const loads = await readLoads(
     profiled,
     (rhythm) => rhythm.kind === "regular" && !hasStopped(rhythm, { timezone }, now),
   );
+  const arrival = columnsOf(profiled).find(({ column }) => column.name === loads.rhythm?.column);
+  if (arrival) arrival.column.timeFormat = arrival.field.property.timeFormat;
   return { ...profiled, loads };
 }
 
@@ -153,9 +157,10 @@ export async function profileContracts(
   const schema = {
     session,
     note,
+    tableNames: contracts.flatMap(({ tables }) => tables.map(({ name }) => name)),
     request: { warehouse, server, now, samples: "none", budget, signal },
   } as const;
-  const total = contracts.flatMap(({ tables }) => tables).length;
+  const total = schema.tableNames.length;
   const profiled: LoadedTable[] = [];
   let done = 0;
   try {

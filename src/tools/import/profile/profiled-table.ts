@@ -3,6 +3,7 @@ import type { Check } from "../../../checks/check.ts";
 import { checksOf } from "../../../checks/derive/checks-of.ts";
 import { type Field, lookUp } from "../../../checks/plan/field.ts";
 import type { Source } from "../../../checks/plan/source.ts";
+import { isTemporal } from "../../../checks/plan/times.ts";
 import type { RunRequest } from "../../../checks/run/run.ts";
 import type { RunSession } from "../../../checks/run/session.ts";
 import type { Contract } from "../../../contract/model.ts";
@@ -21,6 +22,8 @@ export interface ProfiledTable {
   /** For running checks on it. */
   readonly request: Omit<RunRequest, "contract" | "checks">;
   readonly note: Note;
+  /** Of all the tables that are profiled with it. */
+  readonly tableNames: readonly string[];
 }
 
 /** A table of this many rows is not scanned whole in each run. */
@@ -63,6 +66,10 @@ export function columnsOf({ source, draft }: ProfiledTable): { field: Field; col
     const [found, column] = [lookUp(source, [property]), draft.columns[at]];
     return column && "field" in found ? [{ field: found.field, column }] : [];
   });
+}
+
+export function holdsTime({ type, property }: Pick<Field, "type" | "property">): boolean {
+  return isTemporal(type) || property.timeFormat !== undefined;
 }
 
 export async function query({ session }: ProfiledTable, sql: string): Promise<QueryResult["rows"]> {

@@ -100,9 +100,12 @@ function weekdaysOf(days: readonly LoadDay[]): number[] | undefined {
   const shareOn = (weekdays: readonly number[]): number =>
     days.filter(({ start }) => weekdays.includes(start.weekday)).length /
     dates.filter(({ weekday }) => weekdays.includes(weekday)).length;
-  const loaded = WEEK.filter((weekday) => shareOn([weekday]) > 0.6);
+  // Christmas and New Year's Day share a weekday, and in a short history they are half of those.
+  const loaded = WEEK.filter(
+    (weekday) => shareOn([weekday]) >= 0.5 && days.filter(({ start }) => start.weekday === weekday).length > 1,
+  );
   const others = WEEK.filter((weekday) => !loaded.includes(weekday));
-  const isClear = shareOn(loaded) >= 0.8 && (others.length === 0 || shareOn(others) <= 0.35);
+  const isClear = shareOn(loaded) >= 0.8 && others.every((weekday) => shareOn([weekday]) <= 0.35);
   return isClear ? loaded : undefined;
 }
 

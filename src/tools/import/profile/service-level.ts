@@ -36,6 +36,8 @@ const MORNING = 6 * SECONDS_PER_HOUR;
 /** Beyond their usual gap, rows are this much older at most where they are only loaded late. */
 const MAX_DELAY = 3 * SECONDS_PER_DAY;
 const UNTESTED_LATENCY = 26 * SECONDS_PER_HOUR;
+/** A lag also keeps new rows from being checked, so it waits no longer than this for a freshness to fail. */
+const MAX_EXTRA_LAG = 6 * SECONDS_PER_HOUR;
 const FULL_DAY_SHARE = 0.8;
 
 /** A table's past has real incidents too. One in this many loads, up to two, does not count against a rule. */
@@ -82,7 +84,8 @@ function ageOf({ newest }: Rhythm, clock: BusinessClock, now: Date): number {
 
 function arrivesPromptly(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
   if (showsArrival(rhythm)) return true;
-  return !rhythm.isBatch && ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE;
+  // Rows that end at midnight may be a nightly load that has just finished.
+  return !rhythm.isBatch && isToday(rhythm.newest, now) && ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE;
 }
 
 /** The most that a row can take to arrive. The table keeps no record of it, so it comes from the newest row's age. */
@@ -155,6 +158,13 @@ function describeLoads(rhythm: Rhythm, clock: BusinessClock): string {
   return `${rhythm.column} usually has new rows within ${gap}${clock.calendar ? " of open days" : ""}`;
 }
 
+function assumptionOf(rhythm: Rhythm, clock: BusinessClock, now: Date): string {
+  if (showsArrival(rhythm)) return "";
+  return arrivesPromptly(rhythm, clock, now)
+    ? " The newest row is recent, so rows are taken to arrive as they happen. Raise the limit if they come in batches."
+    : " The column does not say when rows arrive, so the limit allows for their present age. Tighten it if you know better.";
+}
+
 /** With no history, only a column that is named for its arrival and a load in the last day suggest that more will come. */
 function forYoungTable(rhythm: Rhythm, clock: BusinessClock, now: Date): ProposedServiceLevel {
   const { column, role, days } = rhythm;
@@ -197,9 +207,7 @@ export function serviceLevelFor(rhythm: Rhythm, clock: BusinessClock, now: Date)
   if (kind === "young") return forYoungTable(rhythm, clock, now);
 
   const period = countOf(daysBetween(recent[0] ?? newest, newest), "day");
-  const assumption = arrivesPromptly(rhythm, clock, now)
-    ? ""
-    : " The column does not say when rows arrive, so the limit allows for their present age. Tighten it if you know better.";
+  const assumption = assumptionOf(rhythm, clock, now);
   let reason = "";
   for (const rule of [deadlineFor(rhythm, clock), freshnessFor(rhythm, clock, now)]) {
     if (!rule) continue;
@@ -220,8 +228,8 @@ export function serviceLevelFor(rhythm: Rhythm, clock: BusinessClock, now: Date)
   return { reason };
 }
 
-/** The seconds after its end in which a day's rows may still arrive, and so a window's `lag`. */
-export function lagFor(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
+/** The seconds after its end in which a day's rows may still arrive. */
+function arrivalLagOf(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
   const { role, newest, days } = rhythm;
   if (role === "load" || arrivesPromptly(rhythm, clock, now)) return 0;
   const isFull = newest.rows >= FULL_DAY_SHARE * usualRowsOn(newest.start, days);
@@ -229,4 +237,17 @@ export function lagFor(rhythm: Rhythm, clock: BusinessClock, now: Date): number 
   const completeUntil = newest.start.toMillis() + (isFull ? DAY : 0);
   const delay = secondsOf({ newest: completeUntil, until: now.getTime() }, clock);
   return roundUp(Math.max(delay, MORNING) + MIN_MARGIN);
+}
+
+/**
+ * A window's `lag`. A missed load should fail the freshness before its empty day is counted, since the freshness then
+ * explains the count, and there is one alert.
+ */
+export function lagFor(rhythm: Rhythm, clock: BusinessClock, now: Date, maxAge: number | undefined): number {
+  const lag = arrivalLagOf(rhythm, clock, now);
+  if (maxAge === undefined) return lag;
+  const dayEnds = rhythm.recent.map(({ start, last }) => (last - start.toMillis()) / SECOND);
+  const staleAt = (rhythm.isDate ? SECONDS_PER_DAY : Math.max(...dayEnds)) + maxAge;
+  const needed = roundUp(staleAt - 2 * SECONDS_PER_DAY + 1);
+  return needed > lag && needed <= lag + MAX_EXTRA_LAG ? needed : lag;
 }

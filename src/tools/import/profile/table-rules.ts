@@ -2,7 +2,9 @@ import { fieldAt } from "../../../checks/plan/field.ts";
 import { asTime, compareTime, exactly } from "../../../checks/plan/times.ts";
 import { formatDuration } from "../../../lib/text/format.ts";
 import type { BusinessClock } from "../../../lib/time/business-time.ts";
+import { parseDuration } from "../../../lib/time/duration.ts";
 import { DAY, type Instant, SECONDS_PER_DAY, SECONDS_PER_HOUR } from "../../../lib/time/units.ts";
+import type { TableDraft } from "../draft.ts";
 import { dropFailingRules } from "../live/validate.ts";
 import { type ColumnProfile, MIN_ROWS, proposeColumnRules } from "./column-rules.ts";
 import { readColumnStatistics } from "./column-statistics.ts";
@@ -50,6 +52,10 @@ export function proposeServiceLevel(table: ProfiledTable, { rows, rhythm, staleC
       ? { column, value: seconds / SECONDS_PER_DAY, unit: "d" }
       : { column, value: seconds / SECONDS_PER_HOUR, unit: "h" };
   comment(table, `At most ${formatDuration(seconds)} old. ${reason}`);
+}
+
+function maxAgeOf({ freshness }: TableDraft): number | undefined {
+  return freshness && parseDuration(`${freshness.value}${freshness.unit}`);
 }
 
 function compareArrival(
@@ -117,7 +123,7 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
   const hasRowCount = draft.quality.some(({ metric }) => metric === "rowCount");
   const planned =
     isLive && !hasRowCount
-      ? plannedWindow(rhythm, { lag: lagFor(rhythm, clock, source.now), isLarge, given: draft.window })
+      ? plannedWindow(rhythm, { lag: lagFor(rhythm, clock, source.now, maxAgeOf(draft)), isLarge, given: draft.window })
       : undefined;
   const conditions =
     isLarge && planned
@@ -138,6 +144,6 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
   );
   if (planned) await proposeWindow(table, planned, profiles, nullRates);
   if (!isLarge) await proposeDistinctRows(table, profiles);
-  // In a window a fixed number would fail on each quiet day.
-  if (!draft.window && !hasRowCount) draft.quality.push(rowCountRule(rows));
+  const isCountedWhole = !draft.window || (!isLarge && !source.span);
+  if (isCountedWhole && !hasRowCount) draft.quality.push(rowCountRule(rows, draft.window !== undefined));
 }

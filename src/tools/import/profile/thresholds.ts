@@ -34,7 +34,11 @@ export function nullRateRule(
 }
 
 /** Half of today's row count, rounded down to one significant digit. Tables grow, so there is no upper limit. */
-export function rowCountRule(rows: number): QualityRule {
+export function rowCountRule(rows: number, hasWindow: boolean): QualityRule {
   const half = new Big(Math.ceil(rows / 2)).prec(1, Big.roundDown);
-  return { metric: "rowCount", mustBeGreaterOrEqualTo: half.toNumber() };
+  // A rowCount would count the window's rows alone, and fail on each quiet day.
+  const rule = hasWindow
+    ? { type: "sql", description: "The rows of the whole table", query: "SELECT count(*) FROM {object}" }
+    : { metric: "rowCount" };
+  return { ...rule, mustBeGreaterOrEqualTo: half.toNumber() };
 }

@@ -22,6 +22,7 @@ const MAX_MEANS = 2;
 const MIN_ROWS_FOR_MEAN = 100;
 /** A longer lag would keep new rows from being checked for too long. */
 const MAX_LAG = 2 * SECONDS_PER_DAY;
+const VOLUME = "volume";
 const HOURLY = "0 * * * *";
 
 /** A window that a table is to get, if its rules pass their backtest. */
@@ -56,8 +57,8 @@ export function plannedWindow(
   return { window, rhythm, hasVolume, isLarge, fewestRows: Math.min(...whole.map(({ rows }) => rows)) };
 }
 
-function anomalyRule(anomaly: string, sensitivity?: "low"): QualityRule {
-  return { type: "custom", engine: "contractd", implementation: { anomaly, sensitivity } };
+function anomalyRule(anomaly: string, sensitivity?: "low", allowCatchUp?: true): QualityRule {
+  return { type: "custom", engine: "contractd", implementation: { anomaly, sensitivity, allowCatchUp } };
 }
 
 /** A mean is `skipped` on a day with no rows, and jumps about on one with few. */
@@ -80,13 +81,22 @@ interface Backtest {
   /** The days on which an alert would have opened. */
   readonly alerts: readonly string[];
   /** Why it can't be proposed, however few those are. */
-  readonly fault?: { readonly reason: string; readonly detail: string };
+  readonly fault?: { readonly reason: string; readonly detail?: string };
 }
 
-function backtestOf(results: readonly DatedResult[]): Backtest {
+/** Whether twice the rows would have passed on most days. */
+function missesDoubledLoads(results: readonly DatedResult[]): boolean {
+  const loaded = results.filter(({ status, value }) => status === "pass" && value);
+  const missed = loaded.filter(({ value, expectedHigh = Infinity }) => 2 * (value ?? 0) <= expectedHigh);
+  return missed.length > loaded.length / 2;
+}
+
+function backtestOf(results: readonly DatedResult[], isVolume: boolean): Backtest {
   const alerts = alertsIn(results).map(({ openedAt }) => openedAt.slice(0, 10));
   const [error, last] = [results.find(({ status }) => status === "error"), results.at(-1)];
   if (error) return { alerts, fault: { reason: "it could not be backtested", detail: error.message } };
+  if (isVolume && missesDoubledLoads(results))
+    return { alerts, fault: { reason: "the days have so few rows, or vary so much, that a doubled load would pass" } };
   if (last?.status === "pass") return { alerts };
   const reason = last?.status === "fail" ? "it fails today" : "it can't be evaluated yet";
   return { alerts, fault: { reason, detail: last?.message ?? "" } };
@@ -112,7 +122,7 @@ async function backtest(
     defaultSchedule: HOURLY,
   });
   const { results } = await replayChecks({ ...table.request, contract }, steps, { defaultSchedule: HOURLY });
-  return (id) => backtestOf(results.filter(({ check }) => check === id));
+  return (id) => backtestOf(results.filter(({ check }) => check === id), id.startsWith(VOLUME));
 }
 
 function describeAlerts({ alerts }: Backtest): string {
@@ -130,9 +140,11 @@ export async function proposeWindow(
   const { window, rhythm, hasVolume, isLarge } = planned;
   const history = (source.now.getTime() - (rhythm.days[0]?.first ?? 0)) / DAY;
   const days = Math.max(1, Math.min(BACKTEST_DAYS, Math.floor(history) - LEARNING_DAYS));
+  // Going by the load time, the rows of a missed load count for the day on which they come.
+  const allowCatchUp = rhythm.role === "load" || undefined;
   const volumes = (hasVolume ? [undefined, "low" as const] : []).map((sensitivity) => ({
-    id: `volume_${sensitivity ?? "medium"}`,
-    rule: anomalyRule("rowCount", sensitivity),
+    id: `${VOLUME}_${sensitivity ?? "medium"}`,
+    rule: anomalyRule("rowCount", sensitivity, allowCatchUp),
   }));
   const means = (hasVolume ? measuresOf(planned, columns) : []).map((column, at) => ({
     id: `mean_${at}`,
@@ -178,7 +190,7 @@ function describeWindow({ window: { last, lag, sweep } }: PlannedWindow): string
   return [
     `Each run checks the last ${last} of rows${sweep ? `, and a sweep checks all of them every ${sweep}` : ""}.`,
     ...(lag
-      ? [`The lag of ${lag} is the time that a day's rows may take to arrive, going by their present age.`]
+      ? [`A day is counted ${lag} after its end, when its rows are overdue.`]
       : []),
   ].join(" ");
 }
