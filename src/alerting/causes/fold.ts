@@ -99,7 +99,12 @@ function causeOf(
   if (!root) return undefined;
 
   const { contractId } = root.incident.target;
-  const cause = { contractId, incidentId: root.incident.id, check: root.check, ...(shortfall && { shortfall }) };
+  const cause = {
+    contractId,
+    incidentId: root.incident.id,
+    check: root.check,
+    ...(shortfall && { shortfall }),
+  };
   // The time runs on if the root fails again, or a root that flaps could hide a lasting failure for ever.
   const before = earlier?.contractId === contractId ? earlier.repaired : undefined;
   const repairedAt = before?.at ?? root.repairedAt ?? (best ? undefined : context.now);

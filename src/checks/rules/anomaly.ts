@@ -37,7 +37,11 @@ export const anomalyRule: RuleType<AnomalyRule, Series> = {
   usesBaseline: true,
   symptom: ({ measure }, result) => volumeSymptom(measure, sideOfRange(result)),
   parsers: {
-    implementation: { options: ["sensitivity", "direction", "allowCatchUp"], severity: "warning", parse: parseAnomaly },
+    implementation: {
+      options: ["sensitivity", "direction", "allowCatchUp"],
+      severity: "warning",
+      parse: parseAnomaly,
+    },
   },
   plan: (rule, { source, property, baseline }) => probeSeries(source, property, rule, baseline),
   evaluate(rule, series, context) {
@@ -62,7 +66,12 @@ export const anomalyRule: RuleType<AnomalyRule, Series> = {
     ...DEPARTURES[rule.direction].map((departure) => noUnusual(departure, rule)),
     ...(rule.direction === "down" || rule.allowCatchUp || !CAN_CATCH_UP.includes(rule.measure)
       ? []
-      : [{ subject: `catch-up of ${rule.measure}`, description: `no ${rule.measure} that makes up for an earlier window` }]),
+      : [
+          {
+            subject: `catch-up of ${rule.measure}`,
+            description: `no ${rule.measure} that makes up for an earlier window`,
+          },
+        ]),
   ],
   chartScale: ({ measure }) => ({ unit: measure === "nullRate" ? "percent" : "number", limits: [] }),
 };

@@ -46,6 +46,7 @@ test.each([
   ["{ anomaly: nulRate }", /Did you mean "nullRate"/],
   ["{ anomaly: }", /one of rowCount, nullRate/],
   ["{ anomaly: mean, sensitivty: low }", /Did you mean "sensitivity"/],
+  ["{ anomaly: mean, allowCatchUp: true }", /rowCount or sum where allowCatchUp is set/],
   ["{ anomaly: mean, sensitivity: 3 }", /one of low, medium, high/],
   ["{ anomaly: mean, drift: distribution }", /"drift" is not a key/],
   ["{ drift: distribution, direction: up }", /"direction" is not a key/],

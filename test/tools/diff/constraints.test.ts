@@ -78,6 +78,7 @@ it.each([
   [learned("cardinality: { min: 2, max: 50 }"), learned("cardinality: { max: 50 }")],
   [learned("anomaly: mean"), learned("anomaly: mean, sensitivity: low")],
   [learned("anomaly: mean"), learned("anomaly: mean, direction: up")],
+  [learned("anomaly: sum"), learned("anomaly: sum, allowCatchUp: true")],
   [
     learned("reconcile: sum, with: { server: app }"),
     learned("reconcile: sum, with: { server: app }, tolerancePercent: 1"),

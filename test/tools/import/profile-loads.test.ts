@@ -153,11 +153,18 @@ describe("a schema", async () => {
       CREATE SCHEMA billing; CREATE TABLE billing.orders AS SELECT generate_series(1, 1000) AS id;
       CREATE TABLE billing.payments AS SELECT id, id AS order_id, 'r' || id AS receipt_no FROM billing.orders`);
     const { payments } = (await imported({ ...where, schema: "billing", profile: true })).tables;
-    expect(payments.properties.map(({ primaryKey, unique }) => primaryKey ?? unique)).toEqual([true, undefined, true]);
+    expect(payments.properties.map(({ primaryKey, unique }) => primaryKey ?? unique)).toEqual([
+      true,
+      undefined,
+      true,
+    ]);
   });
 
   test("still gets its contracts once the budget is used up", async () => {
-    const { contracts, notes } = await importContracts({ ...options, budget: new ProfileBudget({ seconds: 0 }) });
+    const { contracts, notes } = await importContracts({
+      ...options,
+      budget: new ProfileBudget({ seconds: 0 }),
+    });
     expect(contracts.map(({ text }) => text.includes("within the budget"))).toEqual([true, true, true, true]);
     expect(notes).toContainEqual(expect.stringContaining("Raise --budget"));
   });
@@ -205,13 +212,19 @@ describe("on the stand-ins", async () => {
   }
 
   test("Snowflake", async () => {
-    await snowflake.seed("CREATE TABLE T (ID NUMBER, LOADED_AT NUMBER)", `INSERT INTO T VALUES ${values.join()}`);
+    await snowflake.seed(
+      "CREATE TABLE T (ID NUMBER, LOADED_AT NUMBER)",
+      `INSERT INTO T VALUES ${values.join()}`,
+    );
     await expectMonitors({ type: "snowflake", ...snowflake.standIn.settings });
   });
 
   test("BigQuery", async () => {
     const schema = ["id", "loaded_at"].map((name) => ({ name, type: "INT64" }));
     await shop.createTable("t", { schema }, `VALUES ${values.join()}`);
-    await expectMonitors({ type: "bigquery", ...standIn.settings }, { database: "data-project", schema: "shop" });
+    await expectMonitors(
+      { type: "bigquery", ...standIn.settings },
+      { database: "data-project", schema: "shop" },
+    );
   });
 });

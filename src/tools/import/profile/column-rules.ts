@@ -44,7 +44,8 @@ function proposeCompleteness(table: ProfiledTable, profile: ColumnProfile, windo
 function proposeRange(table: ProfiledTable, { column, field, range, present, earlier }: ColumnProfile): void {
   // A number that counts or tells the time grows without bound.
   const grows =
-    holdsTime(field) || (mayBeWhole(field.type) && (soundsLikeKey(column.name) || soundsLikeTime(column.name)));
+    holdsTime(field) ||
+    (mayBeWhole(field.type) && (soundsLikeKey(column.name) || soundsLikeTime(column.name)));
   if (!range || present < MIN_ROWS || column.options || grows || isMarkedPrivate(field, column)) return;
   const { minimum, maximum } = rangeAround(...range);
   const before = earlier?.range && rangeAround(...earlier.range);

@@ -26,7 +26,8 @@ export function hasFewValues(distinct: number, present: number, most: number = M
 
 /** Dates are no labels, since each day brings a new one. A value that was seen only once suggests free text. */
 export function isEnumeration(counts: ReadonlyMap<string, number>): boolean {
-  const isLabel = (value: string): boolean => value.length <= MAX_VALUE_LENGTH && !/@|\d{6}|\d\d[-/.]\w{2,3}[-/.]\d\d|^(19|20)\d\d[-/]/.test(value);
+  const isLabel = (value: string): boolean =>
+    value.length <= MAX_VALUE_LENGTH && !/@|\d{6}|\d\d[-/.]\w{2,3}[-/.]\d\d|^(19|20)\d\d[-/]/.test(value);
   return counts.size <= MAX_VALUES && [...counts].every(([value, count]) => count > 1 && isLabel(value));
 }
 

@@ -4,7 +4,14 @@ import type { Key } from "../draft.ts";
 import { MIN_ROWS } from "./column-rules.ts";
 import { type ColumnStatistics, holdsText } from "./column-statistics.ts";
 import { howItNames, isOwnKeyName, soundsLikeKey, soundsLikePosition } from "./names.ts";
-import { comment, contractWith, holdsTime, leaveOut, ownChecksOf, type ProfiledTable } from "./profiled-table.ts";
+import {
+  comment,
+  contractWith,
+  holdsTime,
+  leaveOut,
+  ownChecksOf,
+  type ProfiledTable,
+} from "./profiled-table.ts";
 
 /** What the decisions here need of a column's statistics. */
 export type KeyStatistics = Pick<ColumnStatistics, "rows" | "present" | "distinct" | "range"> & {
@@ -130,8 +137,7 @@ export async function proposeDistinctRows(
   );
   const properties = plain.map(({ column }) => column.name);
   const rows = columns[0]?.rows ?? 0;
-  const isWorthTrying =
-    rows >= MIN_WHOLE_ROWS && plain.length > 1 && plain.length <= MAX_WHOLE_ROW_COLUMNS;
+  const isWorthTrying = rows >= MIN_WHOLE_ROWS && plain.length > 1 && plain.length <= MAX_WHOLE_ROW_COLUMNS;
   if (!isWorthTrying || !(await isUnique(table, properties))) return;
   draft.quality.push({
     metric: "duplicateValues",

@@ -102,7 +102,8 @@ function weekdaysOf(days: readonly LoadDay[]): number[] | undefined {
     dates.filter(({ weekday }) => weekdays.includes(weekday)).length;
   // Christmas and New Year's Day share a weekday, and in a short history they are half of those.
   const loaded = WEEK.filter(
-    (weekday) => shareOn([weekday]) >= 0.5 && days.filter(({ start }) => start.weekday === weekday).length > 1,
+    (weekday) =>
+      shareOn([weekday]) >= 0.5 && days.filter(({ start }) => start.weekday === weekday).length > 1,
   );
   const others = WEEK.filter((weekday) => !loaded.includes(weekday));
   const isClear = shareOn(loaded) >= 0.8 && others.every((weekday) => shareOn([weekday]) <= 0.35);

@@ -85,7 +85,11 @@ function ageOf({ newest }: Rhythm, clock: BusinessClock, now: Date): number {
 function arrivesPromptly(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
   if (showsArrival(rhythm)) return true;
   // Rows that end at midnight may be a nightly load that has just finished.
-  return !rhythm.isBatch && isToday(rhythm.newest, now) && ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE;
+  return (
+    !rhythm.isBatch &&
+    isToday(rhythm.newest, now) &&
+    ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE
+  );
 }
 
 /** The most that a row can take to arrive. The table keeps no record of it, so it comes from the newest row's age. */

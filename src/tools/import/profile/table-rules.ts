@@ -123,7 +123,11 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
   const hasRowCount = draft.quality.some(({ metric }) => metric === "rowCount");
   const planned =
     isLive && !hasRowCount
-      ? plannedWindow(rhythm, { lag: lagFor(rhythm, clock, source.now, maxAgeOf(draft)), isLarge, given: draft.window })
+      ? plannedWindow(rhythm, {
+          lag: lagFor(rhythm, clock, source.now, maxAgeOf(draft)),
+          isLarge,
+          given: draft.window,
+        })
       : undefined;
   const conditions =
     isLarge && planned

@@ -96,7 +96,10 @@ function backtestOf(results: readonly DatedResult[], isVolume: boolean): Backtes
   const [error, last] = [results.find(({ status }) => status === "error"), results.at(-1)];
   if (error) return { alerts, fault: { reason: "it could not be backtested", detail: error.message } };
   if (isVolume && missesDoubledLoads(results))
-    return { alerts, fault: { reason: "the days have so few rows, or vary so much, that a doubled load would pass" } };
+    return {
+      alerts,
+      fault: { reason: "the days have so few rows, or vary so much, that a doubled load would pass" },
+    };
   if (last?.status === "pass") return { alerts };
   const reason = last?.status === "fail" ? "it fails today" : "it can't be evaluated yet";
   return { alerts, fault: { reason, detail: last?.message ?? "" } };
@@ -122,7 +125,11 @@ async function backtest(
     defaultSchedule: HOURLY,
   });
   const { results } = await replayChecks({ ...table.request, contract }, steps, { defaultSchedule: HOURLY });
-  return (id) => backtestOf(results.filter(({ check }) => check === id), id.startsWith(VOLUME));
+  return (id) =>
+    backtestOf(
+      results.filter(({ check }) => check === id),
+      id.startsWith(VOLUME),
+    );
 }
 
 function describeAlerts({ alerts }: Backtest): string {
@@ -189,8 +196,6 @@ export async function proposeWindow(
 function describeWindow({ window: { last, lag, sweep } }: PlannedWindow): string {
   return [
     `Each run checks the last ${last} of rows${sweep ? `, and a sweep checks all of them every ${sweep}` : ""}.`,
-    ...(lag
-      ? [`A day is counted ${lag} after its end, when its rows are overdue.`]
-      : []),
+    ...(lag ? [`A day is counted ${lag} after its end, when its rows are overdue.`] : []),
   ].join(" ");
 }
