@@ -1,6 +1,10 @@
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parseConfig } from "../../src/config/load.ts";
+import { formatInstant } from "../../src/lib/text/format.ts";
+import { identifyOverNetwork } from "../../src/server/api/access.ts";
+import { createApp } from "../../src/server/api/app.ts";
+import { createPage } from "../../src/server/ui/app.tsx";
 import { openRunner } from "../../src/server/scheduler/runner.ts";
 import { runTarget } from "../../src/server/scheduler/run-target.ts";
 import { Teardown } from "../../src/server/shutdown.ts";
@@ -8,6 +12,7 @@ import { makeHistory } from "../../sample/history/make-history.ts";
 import { updateShop } from "../../sample/shop.ts";
 import { readOverview } from "../../src/server/queries/overview.ts";
 import { allTargets } from "../../src/store/catalog/targets.ts";
+import { startBrowser } from "../support/browser.ts";
 import { newStore } from "../support/store.ts";
 import { tempDir } from "../support/temp-dir.ts";
 
@@ -37,14 +42,16 @@ async function started() {
       selectChecks: ({ checks }) => checks,
     });
   }
+  const identify = identifyOverNetwork(config.http);
   return {
     db: store.db,
+    app: createApp({ config, identify, db: () => store.db, now: runner.now, page: createPage }),
     make: (signal = new AbortController().signal) => makeHistory(runner, { days: 10, planted, signal }),
   };
 }
 
 test("the shop is backfilled once, which sends no alerts and leaves the present alone", async () => {
-  const { db, make } = await started();
+  const { db, app, make } = await started();
   const present = () => db("check_state").orderBy(["contract_id", "check_id"]);
   const [before, runs] = [await present(), await db("runs")];
   await expect(make(AbortSignal.abort())).rejects.toThrow(/abort/);
@@ -72,6 +79,13 @@ test("the shop is backfilled once, which sends no alerts and leaves the present 
   expect(starts.map((each) => each.opened_at)).toEqual(starts.map((each) => each.first_event));
   const revenue = starts.find(({ check_id }) => check_id === "daily_revenue.loaded_at.deadline");
   expect(Date.now() - revenue.opened_at).toBeGreaterThan(12 * 3_600_000);
+  const browser = await startBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.setContent(await (await app.request("/")).text());
+  expect(await page.getByRole("row", { name: "Daily revenue" }).innerText()).toContain(
+    `Failing since ${formatInstant(revenue.opened_at)}`,
+  );
 
   const { contracts } = await readOverview(db, { limit: 10, offset: 0 }, new Date());
   // The two reports get no history.

@@ -69,11 +69,11 @@ export async function startUi() {
       follow,
       press,
       said: (selector = "main") => page.locator(selector).innerText(),
-      async signIn(token: string) {
+      signIn: async (token: string) => {
         await page.getByLabel("Access token").fill(token);
         await press("Sign in");
       },
-      async tabTo(name: string) {
+      tabTo: async (name: string) => {
         const focused = "document.activeElement.ariaLabel ?? document.activeElement.innerText";
         for (let presses = 0; (await page.evaluate(focused)) !== name; presses += 1) {
           if (presses === 100) throw new Error(`The Tab key doesn't reach "${name}".`);
@@ -90,7 +90,7 @@ export async function startUi() {
     serve,
     visit,
     /** Leaves an empty store, a warehouse with only `orders`, and these contracts and settings. */
-    async seed(contracts: Record<string, ContractOptions | string>, config: object = {}) {
+    seed: async (contracts: Record<string, ContractOptions | string>, config: object = {}) => {
       await Promise.all([site.store.query(EMPTY_STORE), site.warehouse.query(RESET_WAREHOUSE)]);
       rmSync(join(site.dir, "contracts"), { recursive: true });
       mkdirSync(join(site.dir, "contracts"));
