@@ -4,6 +4,7 @@ import {
   type EpochFormat,
   ISO_8601,
   parseTimeFormat,
+  suitsNumbers,
   type TextFormat,
   type TimeFormat,
 } from "../../lib/time/time-format.ts";
@@ -55,12 +56,7 @@ function textIn(source: Source, value: Expression): string {
 }
 
 function suits({ type }: Pick<Expression, "type">, format: TimeFormat): boolean {
-  if (!isNumeric(type)) return type.kind === "text" || type.kind === "json";
-  if (format.kind === "epoch") return true;
-  // A number loses a leading zero, so its first part must be the year.
-  const parts = format.tokens.map(({ part }) => part);
-  const isDigits = parts.every((part) => part && part !== "monthName" && part !== "offset");
-  return isDigits && (parts[0] === "year" || parts[0] === "shortYear");
+  return isNumeric(type) ? suitsNumbers(format) : type.kind === "text" || type.kind === "json";
 }
 
 export function canDecodeTime({ dialect }: Source, field: Field): boolean {

@@ -130,3 +130,17 @@ export function parseTimeFormat(name: string): TimeFormat | undefined {
   if (!hasDay || lacksHour || !tokens.every(hasFixedWidth)) return undefined;
   return { kind: "pattern", name, tokens, valid: `^${validForm(tokens)}$` };
 }
+
+/** Whether a number can hold such a time. It loses a leading zero, so its first part must be the year. */
+export function suitsNumbers(format: TimeFormat): boolean {
+  if (format.kind === "epoch") return true;
+  const parts = format.tokens.map(({ part }) => part);
+  const isDigits = parts.every((part) => part && part !== "monthName" && part !== "offset");
+  return isDigits && (parts[0] === "year" || parts[0] === "shortYear");
+}
+
+/** Whether a property's `timeFormat` is one that only text can hold. */
+export function needsText(timeFormat: string | undefined): boolean {
+  const format = timeFormat === undefined ? undefined : parseTimeFormat(timeFormat);
+  return format !== undefined && !suitsNumbers(format);
+}

@@ -5,6 +5,7 @@ import { meetsNeed, type RequiredType, TIME_TYPES } from "../../checks/rules/rul
 import type { Contract, PropertyPath } from "../../contract/model.ts";
 import type { Problem } from "../../contract/problems.ts";
 import { leafOf, pathName } from "../../contract/property-path.ts";
+import { needsText } from "../../lib/time/time-format.ts";
 import { resolvePhysicalType } from "../../warehouses/physical-type.ts";
 import { physicalFamilies } from "../diff/compare/types/families.ts";
 
@@ -19,9 +20,13 @@ function unmetNeed(path: PropertyPath, need: RequiredType, subject: string, line
 /** A `timeFormat` says how to read a column, and the type check still compares how it is stored. */
 function timeFormatProblems(path: PropertyPath): Problem[] {
   const { timeFormat, logicalType, physicalType, physicalTypes, line } = leafOf(path);
+  if ((logicalType === "integer" || logicalType === "number") && needsText(timeFormat)) {
+    const message = `${pathName(path)} is declared as ${logicalType}, and a number can't hold the timeFormat ${timeFormat}. On a number, a pattern has only digits and starts with the year.`;
+    return [{ level: "warning", line, message }];
+  }
   const isStorable = ["string", "integer", "number", undefined].includes(logicalType);
   if (timeFormat === undefined || isStorable || physicalType || physicalTypes) return [];
-  const message = `${pathName(path)} has a timeFormat, so it is text or a number, and its type check for a ${logicalType} would fail. Add its physicalType, or declare it as string or integer.`;
+  const message = `${pathName(path)} has a timeFormat, so a table stores it as text or a number, and its type check for a ${logicalType} would fail there. Add its physicalType, or declare it as string or integer.`;
   return [{ level: "warning", line, message }];
 }
 

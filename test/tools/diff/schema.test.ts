@@ -101,6 +101,8 @@ it.each([
   [own("unit: cents"), "", "t.a breaking"],
   ["", own("unit: cents"), "t.a review"],
   [own("timeFormat: epochSeconds"), own("timeFormat: epochMillis"), "t.a breaking"],
+  [own("timeFormat: yyyyMMdd"), own('timeFormat: "%Y%m%d"'), ""],
+  [own("timeFormat: yyyyMMdd"), own("timeFormat: yyyyddMM"), "t.a breaking"],
   ["", own("timeFormat: yyyyMMdd"), "t.a review"],
   [zone("Europe/Berlin"), zone("America/New_York"), "t.a breaking"],
   ["", zone("Europe/Berlin"), "t.a breaking"],

@@ -144,3 +144,8 @@ it.each([
   const { report } = createValidator(contractFrom(body)).validateAll([{ a: good }, { a: bad }]);
   expect(failedChecks(report)).toEqual({ "t.a.timeFormat": 1 });
 });
+
+it("reads a date by its timeFormat", async () => {
+  const body = tableOf([`name: a, logicalType: date, ${own("timeFormat: MM/dd/yyyy")}`]);
+  expect(badRows(await gate(body, "a\n01/13/2030\n13/01/2030\n"))).toEqual({ 2: ["t.a.type"] });
+});

@@ -89,3 +89,15 @@ test("DuckDB's own types are checked by their meaning", async () => {
   const failed = ["e invalidValues", "e length", "h range", "m.k range", "ns range", "u range", "v.k range"];
   expect((await findFailures(file, properties)).toSorted()).toEqual(failed.map((check) => `${check} fail 1`));
 });
+
+test("a CSV file's times are read by their timeFormat, whatever they look like", async () => {
+  const dir = tempDir({ "t.csv": "a,b,c\n01/10/2030,10012030,2030-10-01\n" });
+  const fresh = (name, timeFormat, logicalType?) => ({
+    name,
+    logicalType,
+    customProperties: [{ property: "contractd", value: { timeFormat } }],
+    quality: [{ type: "custom", engine: "contractd", implementation: { freshness: "1d" } }],
+  });
+  const properties = [fresh("a", "MM/dd/yyyy", "date"), fresh("b", "ddMMyyyy"), fresh("c", "yyyy-dd-MM")];
+  expect(await findFailures(dir, properties)).toEqual([]);
+});

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { parseTimeFormat } from "../../../lib/time/time-format.ts";
 import type { Contract, Property, SchemaObject } from "../../../contract/model.ts";
 import type { Difference } from "../difference.ts";
 import { both, type Pair } from "./align.ts";
@@ -41,7 +43,9 @@ function zoneDifferences(path: string, properties: Pair<Property>): Difference[]
 
 function timeFormatDifferences(path: string, properties: Pair<Property>): Difference[] {
   const formats = both(properties, ({ timeFormat }) => timeFormat);
-  if (formats.before === formats.after) return [];
+  // `yyyyMMdd` and `%Y%m%d` are one format.
+  const parsed = both(formats, (name) => name && { ...parseTimeFormat(name), name: undefined });
+  if (isDeepStrictEqual(parsed.before, parsed.after)) return [];
   // To state it for the first time changes no value.
   const effect = formats.before === undefined ? "review" : "breaking";
   return [{ path, effect, message: textChange("The time format", formats), topic: "meaning" }];

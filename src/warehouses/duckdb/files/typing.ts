@@ -19,6 +19,7 @@ import {
   textUpTo,
   type TypeConversion,
 } from "./values/conversions.ts";
+import { needsText } from "../../../lib/time/time-format.ts";
 import { dateFormatOf } from "./values/date-format.ts";
 import { type DeclaredValues, prepareText } from "./values/prepare.ts";
 
@@ -114,7 +115,11 @@ function startSearch(
   const start = { column, isSettled: false, hasValues: false };
   const allowed = property ? declaredConversions(property, source, request) : [];
   if (!property || allowed.length === 0) {
-    const inferred = inferredConversions(property?.defaultTimezone, source.numbers !== undefined);
+    // By its looks alone, 10012030 would be read as a number, and 2030-10-01 as a day in October.
+    const inferred =
+      source.format === "csv" && needsText(property?.timeFormat)
+        ? [AS_TEXT]
+        : inferredConversions(property?.defaultTimezone, source.numbers !== undefined);
     return { ...start, allowed: inferred, conversions: inferred };
   }
   const kind = kindOf(property) ?? "";

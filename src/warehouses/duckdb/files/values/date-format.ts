@@ -41,9 +41,9 @@ function parseFormat(written: string): DateFormat | undefined {
   return { written, pattern: `^ *${exact.join("")} *$`, parts };
 }
 
-/** The property's `format`, where it spells out a whole date or a time of day. */
-export function dateFormatOf({ clauses }: Property, kind: string): DateFormat | undefined {
-  const written = clauses && lenientTextAt(clauses, "format");
+/** The property's `format`, or else its `timeFormat`, where it spells out a whole date or a time of day. */
+export function dateFormatOf({ clauses, timeFormat }: Property, kind: string): DateFormat | undefined {
+  const written = (clauses && lenientTextAt(clauses, "format")) ?? timeFormat;
   const format = written ? parseFormat(written) : undefined;
   const has = (...parts: DatePart[]): boolean => parts.some((part) => format?.parts.includes(part));
   const isWhole =
