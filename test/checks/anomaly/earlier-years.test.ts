@@ -73,6 +73,12 @@ describe("earlier years", () => {
     expect(accepts("2030-07-15", dips)(500, 750, 1000, 1250)).toEqual([750, 1000]);
   });
 
+  it("do not add a noisy day of an earlier year to the series' own noise", () => {
+    const { normal } = seeded(4);
+    const noisy = (date: string) => (date === "2029-07-15" ? 1.35 : Math.exp(0.12 * normal()));
+    expect(accepts("2030-07-15", noisy, 400)(1000, 1350, 2000)).toEqual([1000, 1350]);
+  });
+
   it("are not widened by frequent faults", () => {
     const faults = (_: string, { day }: CalendarFeatures) => (day % 40 === 0 ? [0.5, 2][(day / 40) % 2]! : 1);
     expect(accepts("2030-07-15", faults)(800, 1000, 1250)).toEqual([1000]);
@@ -83,6 +89,18 @@ it("catches a doubled load in a noisy series whose noise is all downward", () =>
   const { between } = seeded(3);
   const rain = () => Math.exp(-(between(0, 1) ** 3));
   expect(accepts("2030-07-15", rain, 98)(600, 1000, 2000)).toEqual([600, 1000]);
+});
+
+it("catches a halved or doubled load in a series that varies by a fifth", () => {
+  const { normal } = seeded(5);
+  expect(accepts("2030-07-15", () => Math.exp(0.2 * normal()), 98)(480, 700, 1400, 2100)).toEqual([
+    700, 1400,
+  ]);
+});
+
+it("allows the return to work after a quiet holiday season", () => {
+  const quiet = (date: string) => (date >= "2029-12-21" && date <= "2030-01-06" ? 0.75 : 1);
+  expect(accepts("2030-01-07", quiet, 98)(375, 750, 1000, 1500)).toEqual([750, 1000]);
 });
 
 describe("reading earlier years", () => {

@@ -66,7 +66,10 @@ test.each([
     table(["name: a, logicalType: integer"], { object: own("window: { column: a, last: 1d }") }),
     /warning: The window needs a date/,
   ],
-  [table([`name: a, logicalType: integer, ${own("timeFormat: ddMMyyyy")}`]), /^9 warning: .*a number can't hold/],
+  [
+    table([`name: a, logicalType: integer, ${own("timeFormat: ddMMyyyy")}`]),
+    /^9 warning: .*a number can't hold/,
+  ],
   [table([`name: a, ${own("timeFormat: M/d/yyyy")}`]), /^9 error: .*parts of fixed width/],
   [
     table([`name: a, logicalType: date, ${own("timeFormat: yyyyMMdd")}`]),

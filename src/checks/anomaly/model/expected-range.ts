@@ -1,8 +1,9 @@
 import { groupBy } from "../../../lib/collections.ts";
+import { beforeHolidaySeason } from "./holiday-season.ts";
 import { adjustForLevelShifts, withoutEpisodes, withoutOutage } from "./level-shifts.ts";
 import type { CalendarFeatures, LabelledValue } from "./calendar-features.ts";
 import { offsetsOf, yearlyShift } from "./earlier-years.ts";
-import { skewedMargins, withHeavyTails } from "./margins.ts";
+import { narrowedIfWide, skewedMargins, withHeavyTails, yearlyMargins } from "./margins.ts";
 import { type SeasonalModel, fitSeasonalModel } from "./seasonal-model.ts";
 import { covering, monthShift, type Shift } from "./month-effects.ts";
 import { studentT, median, spread } from "./statistics.ts";
@@ -98,6 +99,18 @@ export function expectedRange(
   tolerance: Tolerance,
   earlierYears: readonly LabelledValue[] = [],
 ): Forecast | undefined {
+  const range = rangeOf(past, target, tolerance, earlierYears);
+  const before = beforeHolidaySeason(past, target);
+  const recovered = range && before && rangeOf(before, target, tolerance, []);
+  return recovered ? { ...range, high: Math.max(range.high, recovered.high) } : range;
+}
+
+function rangeOf(
+  past: readonly LabelledValue[],
+  target: CalendarFeatures,
+  tolerance: Tolerance,
+  earlierYears: readonly LabelledValue[],
+): Forecast | undefined {
   const { deviations, minShare, minAmount, idleUpTo } = tolerance;
   const [peers, isIdle] = peersOf(past, target, idleUpTo);
   const open = peers.filter(({ isHoliday }) => !isHoliday);
@@ -129,7 +142,10 @@ export function expectedRange(
     recent.shift.high,
     ...[yearly.low, yearly.high].filter((each) => each !== 0),
   ]);
-  const { below, above } = withHeavyTails(recent.margins, offsets, deviations);
+  const heavy = withHeavyTails(recent.margins, offsets, deviations);
+  // Segments need their wide margins, since there are so many of them.
+  const { below, above } = isRelative && !tolerance.isOfSegment ? narrowedIfWide(heavy) : heavy;
+  const aroundYearly = yearlyMargins({ below, above });
   const usual = model.forecast(target);
 
   const [lowest, highest] = [unscaled(usual + shift.low), unscaled(usual + shift.high)];
@@ -137,11 +153,11 @@ export function expectedRange(
   const isNeverEmpty = positive >= 0.9 && idleUpTo !== undefined && !tolerance.isOfSegment;
   const minDrop = isNeverEmpty ? Math.min(minAmount, lowest * 0.75) : minAmount;
   const low = Math.min(
-    unscaled(usual + shift.low - below),
+    unscaled(usual + Math.min(recent.shift.low - below, shift.low - aroundYearly.below)),
     lowest - Math.max(Math.abs(lowest) * minShare, minDrop),
   );
   const high = Math.max(
-    unscaled(usual + shift.high + above),
+    unscaled(usual + Math.max(recent.shift.high + above, shift.high + aroundYearly.above)),
     highest + Math.max(Math.abs(highest) * minShare, minAmount),
   );
   return {

@@ -9,6 +9,10 @@ export interface Margins {
 
 /** As a logarithm: 39% less or 65% more. Within it, a halved or doubled load still fails on most days. */
 const WIDE_MARGIN = 0.5;
+/** The share of its deviations that a margin beyond that keeps: a few more false alerts are worth the faults it would hide. */
+const NOISY_SHARE = 0.75;
+/** The most that is allowed beyond what a day of an earlier year did. That day had the series' noise in it already. */
+const YEARLY_MARGIN = 0.3;
 /** Faults are rarer than this, so what a series does more often is its nature. */
 const FREQUENT = 0.06;
 /** A tail is measured between these shares of the points, which a few faults hardly move. */
@@ -25,6 +29,17 @@ export function skewedMargins(margin: number, errors: readonly number[]): Margin
   const own = (side: number): number =>
     margin > WIDE_MARGIN && side < both ? Math.max(WIDE_MARGIN, (margin * side) / both) : margin;
   return { below: own(below), above: own(above) };
+}
+
+/** Narrows the margins that are wide enough to hide a halved or doubled load. */
+export function narrowedIfWide({ below, above }: Margins): Margins {
+  const narrowed = (margin: number): number => Math.min(margin, Math.max(WIDE_MARGIN, margin * NOISY_SHARE));
+  return { below: narrowed(below), above: narrowed(above) };
+}
+
+/** The margins around what earlier years did. */
+export function yearlyMargins({ below, above }: Margins): Margins {
+  return { below: Math.min(below, YEARLY_MARGIN), above: Math.min(above, YEARLY_MARGIN) };
 }
 
 /** Extends the upper tail exponentially, to the size that is passed with these odds. */
