@@ -52,6 +52,8 @@ export interface DeclaredType {
   readonly actual: ColumnType;
   /** What the contract's `physicalType` means on this engine. */
   readonly declared?: ColumnType;
+  /** What `export` writes in its place, where the engine lacks it. */
+  readonly substitute?: ColumnType;
 }
 
 export interface RowsCounted {

@@ -36,12 +36,19 @@ export interface TypeNames {
   readonly scalars: Readonly<Record<ScalarKind, (type: ColumnType) => string>>;
   /** Its own spellings that say more than their `ColumnType` does, and so are written as they are. */
   readonly verbatim?: RegExp;
+  /** Its built-in types of the kind `other`. With this, `export` names any other that it writes as one that may not exist. */
+  readonly others?: RegExp;
   /** Whether a decimal with no size holds any number. */
   readonly hasUnlimitedDecimals?: boolean;
   /** From fields such as `"id" INTEGER`. Without it, a struct is written as JSON. */
   struct?(fields: readonly string[]): string;
   /** Without it, or where it returns nothing, an array is written as JSON. */
   array?(items: ColumnType): string | undefined;
+}
+
+/** The name as the catalog will have it. */
+export function storedName(ddl: Ddl, name: string): string {
+  return ddl.storedName?.(name) ?? name;
 }
 
 /** `NAME(1, 2)`, or the bare name where a size is missing. */

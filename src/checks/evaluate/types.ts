@@ -43,7 +43,7 @@ export function bareName({ name }: ColumnType): string {
     .replace(/^[^(<]*\./, "");
 }
 
-function isPhysically(declared: ColumnType, actual: ColumnType): boolean {
+export function isPhysically(declared: ColumnType, actual: ColumnType): boolean {
   if (declared.kind === "other")
     return [bareName(actual), bareName(actual).replace(/[(<].*/, "")].includes(bareName(declared));
   if (declared.kind !== actual.kind || Boolean(declared.unsigned) !== Boolean(actual.unsigned)) return false;
@@ -63,11 +63,12 @@ export function overridesLogicalType(rule: TypeRule, declared: ColumnType): bool
   return !isLogically(rule, isUnsized ? { ...declared, scale: 0 } : declared);
 }
 
-export function hasType(rule: TypeRule, { actual, declared }: DeclaredType): boolean {
+export function hasType(rule: TypeRule, { actual, declared, substitute }: DeclaredType): boolean {
   // A file's column of text may still have a value that is too long for its `varchar(n)`.
   if (actual.mismatch !== undefined) return false;
   if (!declared) return isLogically(rule, actual);
-  if (!isPhysically(declared, actual)) return false;
+  if (!isPhysically(declared, actual))
+    return substitute !== undefined && hasType(rule, { kind: "type", actual, declared: substitute });
   const isExact = bareName(declared) === bareName(actual);
   return isExact || overridesLogicalType(rule, declared) || isLogically(rule, actual);
 }

@@ -7,6 +7,7 @@ import type { Expression, NestedDialect } from "../../warehouses/dialect.ts";
 import { resolveName } from "../../warehouses/resolve-name.ts";
 import { PlanError } from "./plan-error.ts";
 import { aliasOf, type Source } from "./source.ts";
+import { declaredTypeOf } from "./type-mapper.ts";
 
 /** A property, as it was found in a table. */
 export interface Field {
@@ -67,13 +68,11 @@ function isDeclared({ object }: Source, path: PropertyPath): boolean {
   return declared !== undefined;
 }
 
-export function isMistyped({ dialect }: Source, { property, type, parent }: Field): boolean {
+export function isMistyped(source: Source, { property, type, parent }: Field): boolean {
   if (parent?.type.kind === "json") return false;
-  const { logicalType, physicalType } = property;
-  const declared = physicalType === undefined ? undefined : dialect.parseType(physicalType);
   return !hasType(
-    { kind: "type", logicalType, dateAcceptsTimestamp: true },
-    { kind: "type", actual: type, declared },
+    { kind: "type", logicalType: property.logicalType, dateAcceptsTimestamp: true },
+    declaredTypeOf(property, type, source),
   );
 }
 

@@ -2,6 +2,7 @@ import type { SchemaObject } from "../../contract/model.ts";
 import type { Span } from "../../contract/window.ts";
 import type { Table } from "../../warehouses/adapter.ts";
 import type { Dialect } from "../../warehouses/dialect.ts";
+import type { TypeTarget } from "../../warehouses/type-target.ts";
 import type { StandIn } from "../segments/stand-in.ts";
 import { PlanError } from "./plan-error.ts";
 import { allOf } from "./sql.ts";
@@ -14,6 +15,8 @@ export interface Source {
   readonly dialect: Dialect;
   /** Picks among the types that a contract gives for each type of server. */
   readonly serverType?: string;
+  /** Translates the types that the engine lacks. */
+  readonly typeTarget?: TypeTarget;
   /** The contract's. */
   readonly timezone: string;
   readonly now: Date;

@@ -16,6 +16,7 @@ import { known, type Probe } from "../plan/probe.ts";
 import { probeCondition } from "../plan/row-counts.ts";
 import type { Source } from "../plan/source.ts";
 import { not } from "../plan/sql.ts";
+import { declaredTypeOf } from "../plan/type-mapper.ts";
 import type { Evaluation } from "../result.ts";
 import { requiredProperty, type RuleType } from "./rule-type.ts";
 import { followsFromSchemaChange } from "./symptom.ts";
@@ -72,8 +73,7 @@ function probeType(source: Source, path: PropertyPath, rule: TypeRule): Probe<De
   if (field.parent?.type.kind !== "json") {
     if (physicalType === undefined && rule.logicalType === undefined)
       throw new PlanError("skipped", "The contract gives no type that can be checked on this type of server");
-    const declared = physicalType === undefined ? undefined : source.dialect.parseType(physicalType);
-    return known({ kind: "type", actual: field.type, declared });
+    return known(declaredTypeOf({ ...field.property, physicalType }, field.type, source));
   }
   return probeCondition(source, NO_ROWS, isMistypedJson(source, field, rule), field);
 }
@@ -100,12 +100,13 @@ function evaluateType(rule: TypeRule, measured: DeclaredType): Evaluation {
   const expected =
     logicalType && physicalType ? `${physicalType} (${logicalType})` : (physicalType ?? logicalType ?? "");
   const { name, mismatch } = measured.actual;
+  const substitute = measured.substitute ? `, or ${measured.substitute.name} in its place` : "";
   const status = hasType(rule, measured) ? "pass" : "fail";
   return {
     status,
     value: null,
     expected,
-    message: `The type is ${name}; expected ${expected}${mismatch ? `. ${mismatch}` : ""}`,
+    message: `The type is ${name}; expected ${expected}${substitute}${mismatch ? `. ${mismatch}` : ""}`,
   };
 }
 

@@ -2,6 +2,7 @@ import type { SchemaObject } from "../../contract/model.ts";
 import { spanOf } from "../../contract/window.ts";
 import { WarehouseError } from "../../warehouses/errors.ts";
 import { objectOn, serverTypeOf } from "../../warehouses/overrides.ts";
+import { typeTargetOn } from "../../warehouses/type-target.ts";
 import type { WatchedSource } from "../plan/newest-row.ts";
 import { type MissingSource, objectsOf, type SourceFinder } from "../plan/plan.ts";
 import type { Source, StagedTable } from "../plan/source.ts";
@@ -72,6 +73,7 @@ async function describeSource(
     table,
     dialect: warehouse.dialect,
     serverType,
+    typeTarget: typeTargetOn(warehouse, server),
     timezone,
     now,
     span,

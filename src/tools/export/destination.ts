@@ -2,12 +2,10 @@ import type { Contract, Server } from "../../contract/model.ts";
 import { UserError } from "../../lib/errors.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { listOf } from "../../lib/text/format.ts";
-import type { ColumnType } from "../../warehouses/column-type.ts";
-import type { Ddl } from "../../warehouses/ddl.ts";
-import type { Dialect } from "../../warehouses/dialect.ts";
+import { type Ddl, storedName } from "../../warehouses/ddl.ts";
 import { contractOn, overriddenTypes } from "../../warehouses/overrides.ts";
-import { resolvePhysicalType } from "../../warehouses/physical-type.ts";
-import { ENGINE_NAMES, engineOf, serverFits, type WarehouseType } from "../../warehouses/registry.ts";
+import { ENGINE_NAMES, engineOf, serverFits } from "../../warehouses/registry.ts";
+import { type SqlFlavor, type TypeTarget, typeTargetOf } from "../../warehouses/type-target.ts";
 
 export interface DestinationOptions {
   /** By default that of the server. */
@@ -17,21 +15,8 @@ export interface DestinationOptions {
   readonly schema?: string;
 }
 
-/** A built-in engine, or a plug-in that has a `ddl`. */
-export interface SqlFlavor {
-  readonly name: WarehouseType;
-  /** Its name in messages. */
-  readonly title: string;
-  readonly dialect: Dialect;
-  readonly ddl: Ddl;
-}
-
 /** The warehouse that SQL is written for. */
-export interface Destination extends SqlFlavor {
-  /** Reads a `physicalType` as the contract's own warehouse does. */
-  readonly parseType: (spelling: string) => ColumnType;
-  /** Whether the contract was written for another warehouse. */
-  readonly isForeign: boolean;
+export interface Destination extends TypeTarget {
   /** What stands before a table's name. */
   readonly path: readonly string[];
 }
@@ -80,31 +65,13 @@ export function destinationOf(contract: Contract, options: DestinationOptions): 
     const choices = ENGINE_NAMES.join("|");
     throw new UserError(`${contract.file} names no warehouse to write SQL for. Add --dialect ${choices}.`);
   }
-  const { name, title, dialect, ddl } = engine;
-  const isForeign = !serverFits(server, name);
-  return {
-    name,
-    title,
-    dialect,
-    ddl,
-    parseType(spelling) {
-      if (name === "plugin" && !isForeign) return dialect.parseType(spelling);
-      const type = resolvePhysicalType(spelling, [{ type: server?.type ?? name }]);
-      // A name that the server's engine doesn't know may be a domain, which DDL must not replace with a guess.
-      return type.isGuess ? { kind: "other", name: type.name } : type;
-    },
-    isForeign,
-    path: options.schema === undefined ? pathOf(isForeign ? undefined : server, ddl) : [options.schema],
-  };
-}
-
-/** The name as the catalog will have it. */
-export function storedName({ ddl }: Destination, name: string): string {
-  return ddl.storedName?.(name) ?? name;
+  const target = typeTargetOf(engine, server);
+  const ownServer = target.isForeign ? undefined : server;
+  return { ...target, path: options.schema === undefined ? pathOf(ownServer, target.ddl) : [options.schema] };
 }
 
 export function quoted(destination: Destination, name: string): string {
-  return destination.dialect.identifier(storedName(destination, name));
+  return destination.dialect.identifier(storedName(destination.ddl, name));
 }
 
 export function qualified(destination: Destination, table: string): string {

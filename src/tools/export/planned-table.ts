@@ -3,6 +3,7 @@ import { isDeterministic } from "../../checks/plan/deterministic-filter.ts";
 import { type Field, isPresent, lookUp, valueOf } from "../../checks/plan/field.ts";
 import { aliasOf, type Source } from "../../checks/plan/source.ts";
 import { ALWAYS, NEVER, not } from "../../checks/plan/sql.ts";
+import { TypeMapper } from "../../checks/plan/type-mapper.ts";
 import { enclosable } from "../../checks/plan/user-sql.ts";
 import { expressionPieces, type ExpressionRule, expressionSql } from "../../checks/rules/expression.ts";
 import { type RowRule, ruleTypeOf } from "../../checks/rules/registry.ts";
@@ -11,9 +12,9 @@ import type { Contract, Property, PropertyPath, SchemaObject } from "../../contr
 import { pathName } from "../../contract/property-path.ts";
 import { UserError } from "../../lib/errors.ts";
 import type { Column } from "../../warehouses/adapter.ts";
+import { storedName } from "../../warehouses/ddl.ts";
 import type { Syntax } from "../../warehouses/dialect.ts";
-import { TypeMapper } from "./column-types.ts";
-import { type Destination, storedName } from "./destination.ts";
+import type { Destination } from "./destination.ts";
 import { LeftOut, type Omissions } from "./omissions.ts";
 
 /** The planner qualifies each column with the table's name. No contract has this one, so it can be cut out again. */
@@ -40,7 +41,7 @@ export class PlannedTable {
       const subject = `${object.name}.${property.name}`;
       if (contract.dateAcceptsTimestamp && property.logicalType === "date" && !property.physicalType)
         omissions.remark(`${subject} is written as a date. If it is a timestamp, give it a physicalType.`);
-      const name = storedName(destination, property.physicalName);
+      const name = storedName(destination.ddl, property.physicalName);
       return { name, type: mapper.typeOf(subject, property), property };
     });
     this.#source = {

@@ -20,6 +20,7 @@ const types: TypeNames = {
     json: () => "JSON",
   },
   verbatim: /^(bignumeric|struct\s*<.+>)$/is,
+  others: /^(geography|interval|range)\b/i,
   struct: (fields) => `STRUCT<${fields.join(", ")}>`,
   array: (items) => (items.kind === "array" ? undefined : `ARRAY<${items.name}>`),
 };

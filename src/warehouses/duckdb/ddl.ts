@@ -18,6 +18,7 @@ const types: TypeNames = {
     json: () => "JSON",
   },
   verbatim: /^((enum|map|struct)\s*\(.+\)|time(stamptz)?_ns)$/is,
+  others: /^(interval|bit(string)?|timetz|time with time zone|union|geometry)\b/i,
   struct: (fields) => `STRUCT(${fields.join(", ")})`,
   array: (items) => `${items.name}[]`,
 };

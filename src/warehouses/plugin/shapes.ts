@@ -66,6 +66,7 @@ const ddl = z.object({
   types: z.object({
     scalars: z.object(scalars),
     verbatim: z.instanceof(RegExp).optional(),
+    others: z.instanceof(RegExp).optional(),
     struct: method.optional(),
     array: method.optional(),
   }),

@@ -20,8 +20,11 @@ const types: TypeNames = {
     json: () => "JSONB",
   },
   verbatim: /^(json|citext|money|timetz|time(\(\d\))? with time zone|(char|character|bpchar)\(\d+\))$/i,
+  others:
+    /^(interval|inet|cidr|macaddr8?|(var)?bit|xml|jsonpath|tsvector|tsquery|point|line|lseg|box|path|polygon|circle|oid|pg_lsn|(int4|int8|num|ts|tstz|date)(multi)?range)\b/i,
   hasUnlimitedDecimals: true,
-  array: (items) => `${items.name}[]`,
+  // An array has several dimensions, but its items are never arrays.
+  array: (items) => (items.kind === "array" ? undefined : `${items.name}[]`),
 };
 
 export const postgresDdl: Ddl = {

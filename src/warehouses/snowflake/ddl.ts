@@ -17,6 +17,7 @@ const types: TypeNames = {
     json: ({ holds }) => holds?.toUpperCase() ?? "VARIANT",
   },
   verbatim: /^(timestamp_ltz(\(\d\))?|uuid|decfloat)$/i,
+  others: /^(geography|geometry|vector|file|interval)\b/i,
 };
 
 export const snowflakeDdl: Ddl = {

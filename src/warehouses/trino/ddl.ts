@@ -23,6 +23,8 @@ const types: TypeNames = {
     json: () => "JSON",
   },
   verbatim: /^(tinyint|smallint|(row|map)\s*\(.+\))$/is,
+  others:
+    /^(interval|ipaddress|geometry|sphericalgeography|hyperloglog|p4hyperloglog|[qt]digest|setdigest)\b/i,
   struct: (fields) => `ROW(${fields.join(", ")})`,
   array: (items) => `ARRAY(${items.name})`,
 };

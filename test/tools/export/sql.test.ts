@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { failures, imported } from "../import/support.ts";
+import { checkContracts } from "../../../src/tools/check/check-contracts.ts";
+import { ENGINE_NAMES } from "../../../src/warehouses/registry.ts";
+import { failures, imported, saved } from "../import/support.ts";
 import { startEvaluator } from "../../stand-ins/bigquery/evaluator.ts";
 import { newDatabase } from "../../support/postgres.ts";
 import { tempDir } from "../../support/temp-dir.ts";
@@ -11,6 +13,7 @@ import {
   exported,
   GOOD,
   ORDERS,
+  physicalTypes,
   ROWS,
   settings,
   SHOP,
@@ -26,6 +29,13 @@ function insert(change: object): string {
     typeof value === "string" ? `'${value.replaceAll("'", "''")}'` : String(value),
   );
   return `INSERT INTO orders VALUES (${values.join()})`;
+}
+
+async function typeResults(contract: string, url: string): Promise<string[]> {
+  const { runs } = await checkContracts({ paths: [saved(contract)], url });
+  return runs[0]!.results
+    .filter(({ metric }) => metric === "type")
+    .map(({ status, message }) => `${status}: ${message}`);
 }
 
 describe.each([
@@ -49,6 +59,14 @@ describe.each([
   test("every logical type gets a type that check accepts", async () => {
     await create(TYPES);
     expect(await failures(TYPES, { url })).toEqual([]);
+  });
+
+  test.each([undefined, ...ENGINE_NAMES])("a table with the types of %s keeps its contract", async (type) => {
+    const contract = physicalTypes(`types_of_${type}`, type);
+    await create(contract);
+    const results = await typeResults(contract, url);
+    expect(results.length).toBeGreaterThan(20);
+    expect(results.filter((result) => !result.startsWith("pass"))).toEqual([]);
   });
 
   test("rows outside the filter are not constrained", async () => {
@@ -83,7 +101,9 @@ test("a type of PostgreSQL's own is kept there, and replaced elsewhere", async (
   const { text } = await imported({ url: postgres.url, names: ["own"] });
   const copy = await exported("sql", text, { schema: "copy" });
   await postgres.query(copy.text);
-  expect(copy.notes).toEqual([]);
+  expect(copy.notes).toEqual([
+    "own.home is address, which is not built into PostgreSQL. Create that type first, or change the physicalType.",
+  ]);
   expect((await imported({ url: postgres.url, names: ["copy.own"] })).text).toBe(
     text.replace("schema: public", "schema: copy"),
   );
@@ -94,6 +114,42 @@ test("a type of PostgreSQL's own is kept there, and replaced elsewhere", async (
     "own.code is character varying(3), and is written as VARCHAR.",
     "own.n is numeric, and is written as DECIMAL(38, 9).",
   ]);
+});
+
+test("only the type that export writes can take the place of one that the engine lacks", async () => {
+  const properties = ["TINYINT", "TINYINT", "INT", "STRUCT", "mood"].map((physicalType, at) => ({
+    name: `c${at}`,
+    physicalType,
+  }));
+  const contract = contractWith([{ name: "lacking", properties }]);
+  await postgres.query("CREATE TABLE lacking (c0 smallint, c1 integer, c2 bigint, c3 text, c4 text)");
+  expect(await typeResults(contract, postgres.url)).toEqual([
+    "pass: The type is smallint; expected TINYINT, or SMALLINT in its place",
+    "fail: The type is integer; expected TINYINT, or SMALLINT in its place",
+    "fail: The type is bigint; expected INT",
+    "fail: The type is text; expected STRUCT, or JSONB in its place",
+    "fail: The type is text; expected mood",
+  ]);
+  const { tables } = await imported({ url: postgres.url, update: saved(contract) });
+  expect(tables.lacking.columns).toMatchObject({
+    c0: { physicalType: "TINYINT" },
+    c1: { physicalType: "integer" },
+  });
+});
+
+test.each([
+  ["postgres", "TINYINT", ["t.a is TINYINT, and is written as SMALLINT."]],
+  ["postgres", "ARRAY<TINYINT>", ["t.a[] is TINYINT, and is written as SMALLINT."]],
+  ["postgres", "MAP<STRING, INT>", ["t.a is MAP<STRING, INT>, and is written as JSONB."]],
+  ["snowflake", "STRUCT", ["t.a is STRUCT, and is written as OBJECT."]],
+  ["bigquery", "UUID", ["t.a is UUID, and is written as STRING."]],
+  ["duckdb", "GEOGRAPHY", [expect.stringMatching(/^t.a is GEOGRAPHY, which is not built into DuckDB/)]],
+  ["bigquery", "GEOGRAPHY", []],
+  ["snowflake", "INT", []],
+  ["postgres", "STRING", []],
+] as const)("a type that the engine lacks is named: %s, %s", async (dialect, physicalType, notes) => {
+  const contract = contractWith([{ name: "t", properties: [{ name: "a", physicalType }] }]);
+  expect((await exported("sql", contract, { dialect })).notes).toEqual(notes);
 });
 
 test("what is left out is named, at the head of the text too", async () => {
@@ -114,7 +170,7 @@ test("GoogleSQL's analyser accepts BigQuery's tables", async () => {
     supportedStatementKinds: ["RESOLVED_CREATE_TABLE_STMT"],
   };
   const table = [{ name: "customers", column: [{ name: "id", type: { typeKind: "TYPE_INT64" } }] }];
-  for (const contract of [SHOP, TYPES]) {
+  for (const contract of [SHOP, TYPES, physicalTypes("t")]) {
     for (const sqlStatement of statementsOf(
       (await exported("sql", contract, { dialect: "bigquery" })).text,
     )) {

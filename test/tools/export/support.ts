@@ -1,4 +1,5 @@
 import { exportContract, type ExportOptions } from "../../../src/tools/export/export-contract.ts";
+import { resolvePhysicalType } from "../../../src/warehouses/physical-type.ts";
 import { saved } from "../import/support.ts";
 import { NOON } from "../../support/contract.ts";
 
@@ -100,5 +101,23 @@ export const TYPES = contractWith([
     ],
   },
 ]);
+
+const PHYSICAL_TYPES =
+  `TINYINT; UTINYINT; UBIGINT; HUGEINT; INT; FLOAT; NUMBER; NUMERIC(50, 2); BIGNUMERIC; STRING(5); UUID; ENUM;
+  TIMESTAMP; TIMESTAMP(9); TIMESTAMP_LTZ; DATETIME; BINARY(4); VARIANT; OBJECT; MAP(TEXT, INT); STRUCT; STRUCT<a INT64>; ARRAY;
+  ARRAY<TINYINT>; ARRAY<ARRAY<INT>>; ARRAY<STRUCT<a INT64>>`.split(/;\s*/);
+
+/** Types that some engine lacks or reads otherwise, for a server of `type`. Such a server's unknown names are left out, as they may be domains. */
+export function physicalTypes(table: string, type?: string): string {
+  const isKnown = (name: string) => !type || !resolvePhysicalType(name, [{ type }]).isGuess;
+  const tiny = { logicalType: "integer", physicalType: "TINYINT" };
+  const home = { logicalType: "object", physicalType: "STRUCT", properties: [{ name: "floor", ...tiny }] };
+  const properties = [
+    ...PHYSICAL_TYPES.filter(isKnown).map((physicalType, at) => ({ name: `c${at}`, physicalType })),
+    { name: "home", ...home },
+    { name: "homes", logicalType: "array", physicalType: "ARRAY", items: home },
+  ];
+  return contractWith([{ name: table, properties }], type ? { servers: [{ server: "own", type }] } : {});
+}
 
 export const statementsOf = (text: string) => text.split(";\n").filter((sql) => sql.trim());

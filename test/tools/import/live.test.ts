@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { exported, SHOP as SHOP_CONTRACT, statementsOf, TYPES } from "../export/support.ts";
+import { exported, physicalTypes, SHOP as SHOP_CONTRACT, statementsOf, TYPES } from "../export/support.ts";
 import { newDatabase } from "../../support/postgres.ts";
 import { tempDir } from "../../support/temp-dir.ts";
 import { useBigquery } from "../../warehouses/bigquery/harness.ts";
@@ -135,7 +135,7 @@ describe("Snowflake", () => {
       "DROP TABLE IF EXISTS ORDERS",
       "DROP TABLE IF EXISTS CUSTOMERS",
     );
-    for (const contract of [SHOP_CONTRACT, TYPES]) {
+    for (const contract of [SHOP_CONTRACT, TYPES, physicalTypes("lacking")]) {
       await snowflake.seed(...statementsOf((await exported("sql", contract, { dialect: "snowflake" })).text));
       expect(await failures(contract, where)).toEqual([]);
     }

@@ -5,7 +5,8 @@ import { ownersOf } from "../../../contract/owners.ts";
 import { listOf } from "../../../lib/text/format.ts";
 import { nonEmpty } from "../../../lib/collections.ts";
 import { yamlOf } from "../../../lib/text/yaml.ts";
-import { type Destination, storedName } from "../destination.ts";
+import { storedName } from "../../../warehouses/ddl.ts";
+import type { Destination } from "../destination.ts";
 import { filterOf } from "../filter.ts";
 import type { ExportJob } from "../job.ts";
 import { type PlannedColumn, PlannedTable } from "../planned-table.ts";
@@ -87,7 +88,7 @@ function modelOf(
   if (entries.some(({ test }) => test.startsWith("dbt_utils.")))
     omissions.remark("The tests need the package dbt_utils.");
   const name = modelName(object.physicalName);
-  const isAliased = storedName(destination, name) !== storedName(destination, object.physicalName);
+  const isAliased = storedName(destination.ddl, name) !== storedName(destination.ddl, object.physicalName);
   const meta = {
     contract: withoutJinja(contract.id),
     version: contract.version,

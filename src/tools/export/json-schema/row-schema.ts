@@ -7,7 +7,7 @@ import { UserError } from "../../../lib/errors.ts";
 import { listOf } from "../../../lib/text/format.ts";
 import type { ColumnType, TypeKind } from "../../../warehouses/column-type.ts";
 import { resolvePhysicalType } from "../../../warehouses/physical-type.ts";
-import { logicalMeaning } from "../column-types.ts";
+import { logicalMeaning } from "../../../checks/plan/type-mapper.ts";
 import type { ExportJob } from "../job.ts";
 import { LeftOut } from "../omissions.ts";
 import { beyondRows, isShape, requireAbsolute } from "../rules.ts";

@@ -1,7 +1,7 @@
 import type { Contract, Property, SchemaObject } from "../../../contract/model.ts";
 import type { Pair } from "../../diff/compare/align.ts";
 import { typeDifferences } from "../../diff/compare/types/type-differences.ts";
-import { TypeMapper } from "../column-types.ts";
+import { TypeMapper } from "../../../checks/plan/type-mapper.ts";
 import { type Destination, quoted } from "../destination.ts";
 import { LeftOut, Omissions } from "../omissions.ts";
 import type { Changes } from "./changes.ts";

@@ -1,14 +1,18 @@
 import { hasType } from "../../../checks/evaluate/types.ts";
+import { declaredTypeOf } from "../../../checks/plan/type-mapper.ts";
 import type { Measure, Property } from "../../../contract/model.ts";
 import { field } from "../../../contract/value.ts";
 import type { ColumnType } from "../../../warehouses/column-type.ts";
 import { resolveName } from "../../../warehouses/resolve-name.ts";
+import type { TypeTarget } from "../../../warehouses/type-target.ts";
 import { propertyOf } from "../odcs.ts";
 import type { ColumnDraft, TableDraft } from "../draft.ts";
 import type { Edit, YamlPath } from "./edits.ts";
 
 export interface TypeContext {
   readonly parseType: (spelling: string) => ColumnType;
+  /** Given where the types are a warehouse's, which may hold a substitute for one that it lacks. */
+  readonly typeTarget?: TypeTarget;
   /** ODCS 3.0 has no `timestamp`, `time` or relationships. */
   readonly isOdcs30: boolean;
 }
@@ -43,14 +47,14 @@ function typeEdits(
   column: ColumnDraft,
   context: TypeContext,
 ): Edit[] {
-  const { logicalType, physicalType } = property;
+  const { logicalType } = property;
   const actual = column.type;
   if (!actual) return [];
-  const declared = physicalType === undefined ? undefined : context.parseType(physicalType);
+  const measured = declaredTypeOf(property, actual, { dialect: context, typeTarget: context.typeTarget });
   const rule = { kind: "type", dateAcceptsTimestamp: context.isOdcs30 } as const;
-  if (hasType({ ...rule, logicalType }, { kind: "type", actual, declared })) return [];
+  if (hasType({ ...rule, logicalType }, measured)) return [];
   const hasLogicalType = hasType({ ...rule, logicalType }, { kind: "type", actual });
-  const hasPhysicalType = hasType(rule, { kind: "type", actual, declared });
+  const hasPhysicalType = hasType(rule, measured);
   return [
     ...(hasLogicalType ? [] : setKey(location, "logicalType", column.logicalType ?? "object")),
     ...(hasPhysicalType ? [] : setKey(location, "physicalType", column.physicalType)),

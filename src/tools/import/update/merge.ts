@@ -6,8 +6,7 @@ import { edited, type ExistingContract } from "./existing.ts";
 import { columnEdits, type TypeContext, setKey, withOldTypes } from "./column-edits.ts";
 
 /** The tables as the warehouse or the dbt manifest has them now. */
-export interface SourceSchema {
-  readonly parseType: TypeContext["parseType"];
+export interface SourceSchema extends Pick<TypeContext, "parseType" | "typeTarget"> {
   /** A table has no object where it is new to the contract. */
   readonly tables: readonly { readonly draft: TableDraft; readonly object?: SchemaObject }[];
 }
@@ -30,11 +29,11 @@ function objectEdits(object: SchemaObject, index: number, table: TableDraft, con
 /** The contract with the source's schema merged in. Each change is noted. */
 export function merge(
   existing: ExistingContract,
-  { parseType, tables }: SourceSchema,
+  { parseType, typeTarget, tables }: SourceSchema,
   note: Note,
 ): ExistingContract {
   const { contract } = existing;
-  const context = { parseType, isOdcs30: contract.dateAcceptsTimestamp };
+  const context = { parseType, typeTarget, isOdcs30: contract.dateAcceptsTimestamp };
   const edits = tables.flatMap(({ draft, object }): Edit[] => {
     const table = context.isOdcs30 ? { ...draft, columns: draft.columns.map(withOldTypes) } : draft;
     if (object) return objectEdits(object, contract.objects.indexOf(object), table, context);

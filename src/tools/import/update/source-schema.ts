@@ -1,6 +1,7 @@
 import { deriveChecks } from "../../../checks/derive/checks-of.ts";
 import type { Contract } from "../../../contract/model.ts";
 import { resolveName } from "../../../warehouses/resolve-name.ts";
+import { typeTargetOn } from "../../../warehouses/type-target.ts";
 import type { ModelDraft } from "../dbt/draft-model.ts";
 import { isTested } from "../dbt/with-warehouse.ts";
 import { type LiveOptions, draftContract } from "../live/import-live.ts";
@@ -66,6 +67,7 @@ export function readWarehouseSchema(
     return {
       tables: besideModels(tables, models),
       parseType: (spelling) => opened.warehouse.dialect.parseType(spelling),
+      typeTarget: typeTargetOn(opened.warehouse, opened.server),
     };
   });
 }
