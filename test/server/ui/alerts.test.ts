@@ -14,7 +14,9 @@ const TOKEN = "secret-of-ada";
 /** `orders` is about to break. Its alerts go to these contacts, through a Slack and a mail server on loopback. */
 async function alerting(contacts: string[], http = {}) {
   const [slack, smtp] = await Promise.all([startSlack(), startSmtp()]);
-  onTestFinished(async () => void (await Promise.all([slack.close(), smtp.close()])));
+  onTestFinished(async () => {
+    await Promise.all([slack.close(), smtp.close()]);
+  });
   const support = contacts.map((channel) =>
     channel.startsWith("#")
       ? { channel, tool: "slack" }

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { formatIncident } from "../../../src/cli/text/incidents.ts";
+import { loads } from "../../checks/anomaly/tables.ts";
 import { type ContractOptions, contractText } from "../../support/workspace.ts";
 import { at, FINANCE, HOURLY } from "../queries/fixture.ts";
 import { MARKUP, PHONE, startUi } from "./harness.ts";
@@ -195,6 +196,32 @@ it("enters a silence that ran out in the timeline, and one under which the incid
     expect.stringMatching(/^Silence ended.*ran out, and another is still active.*10:10 UTC$/s),
     expect.stringMatching(/^Silence ended.*ran out\s+2030-01-10 12:00 UTC$/s),
   ]);
+});
+
+it("has one menu open at a time on a phone, and marks one of two anomalies as expected", async () => {
+  const quality = ["volume", "rows"].map((id) => ({
+    id,
+    type: "custom",
+    engine: "contractd",
+    implementation: { anomaly: "rowCount" },
+  }));
+  const window = { column: "at", last: "1d", align: "day" };
+  const t = edited("t", { table: "t", required: ["at"], quality }, ({ schema: [table] }) => {
+    table.customProperties = [{ property: "contractd", value: { window } }];
+  });
+  await seed({ t });
+  await site.warehouse.query(loads("CASE WHEN ago > 2 THEN 100 ELSE 200 END"));
+  await runAt(at("06:00", 9));
+  const { page, said, press } = await visit(await pathOf(), PHONE);
+  for (const hasText of ["Silence", "Mark as expected"]) await page.locator("summary", { hasText }).tap();
+  expect(await page.locator(".menu[open]").count()).toBe(1);
+  await page.getByLabel("What is expected").selectOption("volume");
+  await page.getByLabel("Why it is expected").fill("a sale");
+  await press("Mark as expected");
+  expect(await said("#ended")).toMatch(/^What was wrong\s+volume.*expected/is);
+  expect(await said("#failing")).toMatch(/^What is wrong\s+rows/);
+  await page.goto("/audit-log");
+  expect(await said()).toMatch(/Mark as expected by local.*volume · a sale/s);
 });
 
 it("searches and filters the list, whose resolved rows say what failed", async () => {

@@ -6,7 +6,7 @@ import type { IncidentJson } from "../../queries/incident-json.ts";
 import { useSentForm } from "../forms.ts";
 import { contractPath, incidentPath } from "../paths.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
-import { Icon } from "./icon.tsx";
+import { Icon, type IconName } from "./icon.tsx";
 
 /** The element that says why a form was refused. */
 export const PROBLEM_ID = "problem";
@@ -57,12 +57,49 @@ export function Field(props: FieldProps): Html {
   return <input {...props} {...(isInvalid && marks)} value={sent?.fields[props.name]} />;
 }
 
+interface ChoiceProps {
+  readonly label: string;
+  readonly name: string;
+  /** The labels, by value. */
+  readonly options: Readonly<Record<string, string>>;
+}
+
+export function Choice({ label, name, options }: ChoiceProps): Html {
+  const chosen = useSentForm()?.fields[name];
+  return (
+    <label>
+      {label}
+      <select name={name}>
+        {Object.entries(options).map(([value, text]) => (
+          <option value={value} selected={value === chosen}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** A form's fields, folded behind a button unless the form has a page to itself. Opening one menu closes the others. */
+export function Menu({ icon, label, children }: { icon: IconName; label: string; children: Child }): Html {
+  if (useSentForm()) return <>{children}</>;
+  return (
+    <details class="menu" name="menu">
+      <summary class="button">
+        <Icon name={icon} />
+        {label}
+      </summary>
+      <div class="card">{children}</div>
+    </details>
+  );
+}
+
 export const REMARK_LIMIT: string = `at most ${MAX_REMARK_LENGTH} characters`;
 
 export function Acknowledge({ id, contract }: IncidentJson): Html {
   return (
     <Action path={`${incidentPath(id)}/ack`} operation="acknowledge" contracts={[contract]}>
-      <Field name="note" aria-label={`Note, ${REMARK_LIMIT}`} placeholder="Note (optional)" />{" "}
+      <Field name="note" aria-label={`Note, ${REMARK_LIMIT}`} placeholder="Note (optional)" />
       <button class="button primary">
         <Icon name="seen" />
         Acknowledge
@@ -74,26 +111,24 @@ export function Acknowledge({ id, contract }: IncidentJson): Html {
 /** Where several anomaly or drift checks fail, it offers each by itself too. */
 export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
   const checks = failing.filter(({ markable }) => markable).map(({ check }) => check);
-  const chosen = useSentForm()?.fields.check;
+  const options = {
+    "": `All ${checks.length} anomalies`,
+    ...Object.fromEntries(checks.map((each) => [each, each])),
+  };
   return (
     <Action path={`${incidentPath(id)}/expect`} operation="expect" contracts={[contract]}>
-      {checks.length > 1 ? (
-        <select name="check" aria-label="What is expected">
-          <option value="">All {checks.length} anomalies</option>
-          {checks.map((check) => (
-            <option value={check} selected={check === chosen}>
-              {check}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <input type="hidden" name="check" value={checks[0]} />
-      )}{" "}
-      <Field name="note" aria-label={`Why it is expected, ${REMARK_LIMIT}`} placeholder="Why (optional)" />{" "}
-      <button class="button">
-        <Icon name="pass" />
-        Mark as expected
-      </button>
+      <Menu icon="pass" label="Mark as expected">
+        {checks.length > 1 ? (
+          <Choice label="What is expected" name="check" options={options} />
+        ) : (
+          <input type="hidden" name="check" value={checks[0]} />
+        )}
+        <label>
+          Why it is expected (optional, {REMARK_LIMIT})
+          <Field name="note" placeholder="A sale has started" />
+        </label>
+        <button class="button primary">Mark as expected</button>
+      </Menu>
     </Action>
   );
 }

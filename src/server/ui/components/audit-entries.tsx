@@ -24,6 +24,7 @@ const DETAILS = {
   downstreamOf: "all that is downstream of ",
   server: "on ",
   object: "the object ",
+  checks: "",
   from: "from ",
   until: "until ",
   source: "",

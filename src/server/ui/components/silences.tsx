@@ -5,8 +5,7 @@ import { type IncidentJson, silencedChecks, type SilenceJson } from "../../queri
 import { useSentForm } from "../forms.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
 import { contractPath, incidentPath } from "../paths.ts";
-import { Action, Field, Refusal, REMARK_LIMIT, useRefusal } from "./actions.tsx";
-import { Icon } from "./icon.tsx";
+import { Action, Choice, Field, Menu, Refusal, REMARK_LIMIT, useRefusal } from "./actions.tsx";
 import { Banner } from "./status.tsx";
 import { When } from "./time.tsx";
 
@@ -53,10 +52,9 @@ export function SilenceContract({ contract, server, warehouse }: SilenceContract
   );
 }
 
-/** In a menu, unless the form has a page to itself. */
 function SilenceFields({ covers, children }: { covers: string; children?: Child }): Html {
-  const fields = (
-    <>
+  return (
+    <Menu icon="silence" label="Silence">
       <Choice label="For how long" name="hours" options={LENGTHS} />
       <label>
         Why ({REMARK_LIMIT})
@@ -65,40 +63,7 @@ function SilenceFields({ covers, children }: { covers: string; children?: Child 
       {children}
       <small>{covers} Checks keep running. Whatever still fails at the end raises an alert.</small>
       <button class="button primary">Silence alerts</button>
-    </>
-  );
-  if (useSentForm()) return fields;
-  return (
-    <details class="menu">
-      <summary class="button">
-        <Icon name="silence" />
-        Silence
-      </summary>
-      <div class="card">{fields}</div>
-    </details>
-  );
-}
-
-interface ChoiceProps {
-  readonly label: string;
-  readonly name: string;
-  /** The labels, by value. */
-  readonly options: Readonly<Record<string, string>>;
-}
-
-function Choice({ label, name, options }: ChoiceProps): Html {
-  const chosen = useSentForm()?.fields[name];
-  return (
-    <label>
-      {label}
-      <select name={name}>
-        {Object.entries(options).map(([value, text]) => (
-          <option value={value} selected={value === chosen}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
+    </Menu>
   );
 }
 
