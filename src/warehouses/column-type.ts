@@ -33,6 +33,8 @@ export interface ColumnType {
   /** A decimal's digits, or a time's digits after the second. */
   readonly precision?: number;
   readonly scale?: number;
+  /** Whether a contract's length or precision is not compared, since the table may have been unable to keep it. */
+  readonly matchesAnySize?: boolean;
   /** Of JSON, where the engine allows only one kind of value at its top. */
   readonly holds?: "object" | "array";
   readonly fields?: readonly Column[];

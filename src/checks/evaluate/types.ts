@@ -49,6 +49,7 @@ export function isPhysically(declared: ColumnType, actual: ColumnType): boolean 
   if (declared.kind !== actual.kind || Boolean(declared.unsigned) !== Boolean(actual.unsigned)) return false;
   if (declared.holds && actual.holds && declared.holds !== actual.holds) return false;
   if (declared.items && actual.items) return isPhysically(declared.items, actual.items);
+  if (actual.matchesAnySize) return true;
   const sizes = ["bits", "length", "precision", "scale"] as const;
   return sizes.every((size) => declared[size] === undefined || declared[size] === actual[size]);
 }

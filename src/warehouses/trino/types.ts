@@ -30,6 +30,14 @@ function parseField(field: string): Column[] {
   return name === undefined || type === undefined ? [] : [{ name, type: parseType(type) }];
 }
 
+/** Iceberg and Delta store a `VARCHAR(12)` with no length, and each has its own precision of times. */
+function parseScalar(name: string): ColumnType {
+  const type = parseColumnType(name);
+  const isUnsizedText = type.kind === "text" && type.length === undefined;
+  const isTime = ["time", "timestamp", "instant"].includes(type.kind);
+  return isUnsizedText || isTime ? { ...type, matchesAnySize: true } : type;
+}
+
 /** A MAP is read as a JSON object, where Trino can make one of it. */
 export function parseType(spelling: string): ColumnType {
   const name = spelling.trim();
@@ -48,7 +56,7 @@ export function parseType(spelling: string): ColumnType {
       return castsToJson(type) ? type : { kind: "other", name };
     }
     default:
-      return parseColumnType(name);
+      return parseScalar(name);
   }
 }
 

@@ -120,7 +120,6 @@ function configuration(
       "connector.name": "delta_lake",
       "hive.metastore": "file",
       "hive.metastore.catalog.dir": `file://${dir}/delta`,
-      "delta.enable-non-concurrent-writes": true,
       "delta.extended-statistics.collect-on-write": false,
     }),
     // It stands for the connectors that have no snapshots, and that pass SQL on to a database which may write.

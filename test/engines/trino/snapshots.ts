@@ -4,6 +4,7 @@ import { explain } from "../../../src/checks/run/explain.ts";
 import { contractFrom, NOON, own, tableOf, verifyBody } from "../../support/contract.ts";
 import { monitorOf } from "../../support/shortcuts.ts";
 import { type Format, tableIn, type Trino } from "./fixture.ts";
+import { writerOf } from "./writers.ts";
 
 /** What the reuse of results, `onChange` and an SLA with no column each see of a table. */
 function observerOf(trino: Trino, format: string, name: string) {
@@ -19,49 +20,57 @@ function observerOf(trino: Trino, format: string, name: string) {
   };
 }
 
+/** Each call is a scheduled run, and gives the method and the count. */
+function nullCounterOf(trino: Trino, format: Format, name: string) {
+  const monitor = monitorOf(trino.target(format, name));
+  return async () => {
+    const { method, value } = (await monitor(tableOf(["name: v, required: true"]))).results.at(-1)!;
+    return `${method} ${value}`;
+  };
+}
+
 export function declareSnapshotTests(trino: Trino, format: Format) {
   const name = `trino (${format})`;
   const path = (table: string) => `${format}.${trino.schema}.${table}`;
 
-  test(`${name}: a load moves the last change, and a compaction does not`, async () => {
+  test(`${name}: a load and a rollback move the last change, and a compaction does not`, async () => {
     const [table, observe] = [path("loaded"), observerOf(trino, format, "loaded")];
-    await trino.admin(`CREATE TABLE ${table} (v INTEGER)`);
-    expect((await observe()).loadedAt).toMatch(/shows no load/);
-
-    await trino.admin(`INSERT INTO ${table} VALUES 1`);
+    const writer = writerOf(trino, format, "loaded");
+    await trino.admin(`CREATE TABLE ${table} AS SELECT 1 AS v`);
     const [first, start] = [await observe(), Date.now()];
-    await trino.admin(`INSERT INTO ${table} VALUES 2`);
+    await writer.append("SELECT 2 AS v");
     const second = await observe();
-    expect(second.version).not.toBe(first.version);
     expect(second.polled).not.toEqual(first.polled);
     expect(Number(second.loadedAt)).toBeGreaterThanOrEqual(start);
     expect(Number(second.loadedAt)).toBeLessThanOrEqual(Date.now());
 
-    await trino.admin(`ALTER TABLE ${table} EXECUTE optimize`);
+    await writer.compact();
     const compacted = await observe();
-    expect(compacted.version).not.toBe(second.version);
     expect(compacted).toMatchObject({ polled: second.polled, loadedAt: second.loadedAt });
 
-    await trino.admin(`DROP TABLE ${table}`, `CREATE TABLE ${table} AS SELECT 1 AS v`);
-    const rebuilt = await observe();
-    expect([first, second, compacted].map(({ version }) => version)).not.toContain(rebuilt.version);
-    expect(Number(rebuilt.loadedAt)).toBeGreaterThan(Number(second.loadedAt));
+    await writer.rollBack();
+    const restored = await observe();
+    expect(restored).toMatchObject({ polled: first.polled, loadedAt: first.loadedAt });
+
+    await trino.admin(`DROP TABLE ${table}`, `CREATE TABLE ${table} (v INTEGER)`);
+    const emptied = await observe();
+    expect(emptied.loadedAt).toMatch(/shows no load/);
+    expect(new Set([first, second, compacted, restored, emptied].map(({ version }) => version)).size).toBe(5);
   });
 
-  test(`${name}: results are reused until the rows or the columns change`, async () => {
-    const table = path("reused");
-    const mapping = format === "delta" ? "WITH (column_mapping_mode = 'name')" : "";
-    await trino.admin(`CREATE TABLE ${table} ${mapping} AS SELECT 1 AS id, 1 AS v`);
-    const monitor = monitorOf(trino.target(format, "reused"));
-    const nulls = async () => {
-      const { method, value } = (await monitor(tableOf(["name: v, required: true"]))).results.at(-1)!;
-      return `${method} ${value}`;
-    };
-    expect([await nulls(), await nulls()]).toEqual(["scan 0", "reused 0"]);
-    await trino.admin(`INSERT INTO ${table} VALUES (2, NULL)`);
-    expect(await nulls()).toBe("scan 1");
-    await trino.admin(`ALTER TABLE ${table} DROP COLUMN v`, `ALTER TABLE ${table} ADD COLUMN v INTEGER`);
-    expect(await nulls()).toBe("scan 2");
+  test(`${name}: results are reused until the table changes`, async () => {
+    await trino.admin(`CREATE TABLE ${path("reused")} AS SELECT 1 AS v`);
+    const countNulls = nullCounterOf(trino, format, "reused");
+    expect([await countNulls(), await countNulls()]).toEqual(["scan 0", "reused 0"]);
+    await writerOf(trino, format, "reused").append("SELECT CAST(NULL AS INTEGER) AS v");
+    expect(await countNulls()).toBe("scan 1");
+  });
+
+  test(`${name}: a size that the format doesn't keep is not compared`, async () => {
+    await trino.admin(`CREATE TABLE ${path("sized")} (a VARCHAR(12), b TIMESTAMP(3) WITH TIME ZONE, c DECIMAL(9, 2))`);
+    const types = ["a, physicalType: varchar(12)", "b, physicalType: timestamptz(0)", 'c, physicalType: "decimal(9, 3)"'];
+    const { results } = await verifyBody(tableOf(types.map((each) => `name: ${each}`)), trino.target(format, "sized"));
+    expect(results.filter(({ status }) => status !== "pass").map(({ check }) => check)).toEqual(["t.c.type"]);
   });
 
   test(`${name}: an SLA with no column goes by the last load`, async () => {
@@ -102,20 +111,12 @@ export function declareSnapshotTests(trino: Trino, format: Format) {
 }
 
 export function declareOtherHistoryTests(trino: Trino) {
-  test("trino (iceberg): a rollback takes the last change back", async () => {
-    const observe = observerOf(trino, "iceberg", "undone");
-    await trino.admin("CREATE TABLE undone AS SELECT 1 AS v");
-    const [before, [[snapshot]]] = [
-      await observe(),
-      await trino.admin('SELECT snapshot_id FROM "undone$refs"'),
-    ];
-    await trino.admin(
-      "INSERT INTO undone VALUES 2",
-      `CALL iceberg.system.rollback_to_snapshot('${trino.schema}', 'undone', ${snapshot})`,
-    );
-    const after = await observe();
-    expect(after).toMatchObject({ polled: before.polled, loadedAt: before.loadedAt });
-    expect(after.version).not.toBe(before.version);
+  test("trino (iceberg): a column that is dropped and added again is measured again", async () => {
+    await trino.admin("CREATE TABLE altered AS SELECT 1 AS id, 1 AS v");
+    const countNulls = nullCounterOf(trino, "iceberg", "altered");
+    expect(await countNulls()).toBe("scan 0");
+    await trino.admin("ALTER TABLE altered DROP COLUMN v", "ALTER TABLE altered ADD COLUMN v INTEGER");
+    expect(await countNulls()).toBe("scan 1");
   });
 
   test.each([
