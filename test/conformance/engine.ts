@@ -60,5 +60,7 @@ export type Feature =
 export interface Engine {
   name: string;
   lacks: Feature[];
+  /** How many random tables a property is tried on, where each query is too slow for the usual number. */
+  randomTables?: number;
   start(): Promise<RunningEngine>;
 }

@@ -78,7 +78,7 @@ function everyAggregate(source: Source) {
 }
 
 /** On random tables, the states of the parts, stored as JSON and merged in either order, give that of the whole. */
-export async function expectStatesToMerge(engine: RunningEngine, hasNaN: boolean) {
+export async function expectStatesToMerge(engine: RunningEngine, hasNaN: boolean, numRuns = 12) {
   const { warehouse, server } = engine;
   const { dialect } = warehouse;
   const properties = Object.keys(COLUMNS).map((name) =>
@@ -113,5 +113,5 @@ export async function expectStatesToMerge(engine: RunningEngine, hasNaN: boolean
       await session.close();
     }
   });
-  await fc.assert(property, { seed: 20_300_110, numRuns: 12, endOnFailure: true, examples: [[[]]] });
+  await fc.assert(property, { seed: 20_300_110, numRuns, endOnFailure: true, examples: [[[]]] });
 }

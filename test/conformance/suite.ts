@@ -150,7 +150,7 @@ function declareTests(engine: Engine) {
   it(`${name}: diagnoses a table that is larger than a sample`, () => expectLargeTableToBeDiagnosed(running));
 
   it(`${name}: merges the aggregate states of a table's parts into that of the whole`, async () => {
-    await expectStatesToMerge(running, !engine.lacks.includes("nan"));
+    await expectStatesToMerge(running, !engine.lacks.includes("nan"), engine.randomTables);
   });
 
   it(`${name}: agrees with plain TypeScript on random tables and rules`, async () => {
@@ -158,7 +158,7 @@ function declareTests(engine: Engine) {
       fc.asyncProperty(randomCase, async (each) =>
         expectResults((await run(each, running, "none")).results, each.results),
       ),
-      { seed: 20_300_110, numRuns: 25, endOnFailure: true },
+      { seed: 20_300_110, numRuns: engine.randomTables ?? 25, endOnFailure: true },
     );
   });
 }

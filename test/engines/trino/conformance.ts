@@ -78,6 +78,7 @@ export function engineOver(trino: Trino, catalog: Format): Engine {
   return {
     name: `trino (${catalog})`,
     lacks: ["caseSensitiveColumns"],
+    randomTables: 5,
     async start() {
       const warehouse = trino.warehouse();
       const seeded = new Map<string, ReturnType<typeof seedStatements>>();
