@@ -121,7 +121,7 @@ export function declareQueryTests(trino: Trino) {
   });
 
   test("trino: rows, arrays and maps are described and checked to any depth", async () => {
-    await trino.admin(`CREATE TABLE deep AS SELECT
+    await trino.admin(`CREATE VIEW deep AS SELECT
       CAST(ROW(ARRAY[ROW(-1, TIMESTAMP '2030-01-10 09:00:00.000001 UTC')]) AS ROW("a, b" ARRAY(ROW(n BIGINT, at TIMESTAMP(6) WITH TIME ZONE)))) AS r,
       MAP(ARRAY['size'], ARRAY[12]) AS m`);
     const items = "{ properties: [{ name: n, logicalType: integer, logicalTypeOptions: { minimum: 0 } }] }";

@@ -78,7 +78,7 @@ function configuration(
   ports: Record<"http" | "https" | "postgres", number>,
 ): Record<string, string> {
   const { key, cert } = makeCertificate(dir);
-  const hash = pbkdf2Sync(PASSWORD, Buffer.from("5a17", "hex"), 1000, 32, "sha256").toString("hex");
+  const hash = pbkdf2Sync(PASSWORD, Buffer.from("5a17", "hex"), 1000, 32, "sha1").toString("hex");
   return {
     "config.properties": properties({
       "node.environment": "test",
