@@ -1,7 +1,8 @@
 import type { Server } from "../../contract/model.ts";
-import type { MissingTable, Table } from "../adapter.ts";
+import type { Column, MissingTable, Table } from "../adapter.ts";
 import { MissingTableError, WarehouseError } from "../errors.ts";
 import type { RunSql, Settings, StatementResult } from "./client.ts";
+import { isRefusal } from "../watch-failure.ts";
 import { quoteName } from "./quote.ts";
 import { parseType } from "./types.ts";
 
@@ -38,7 +39,7 @@ export function tableSql({ catalog, schema, name }: TablePath, suffix: string = 
   return quoteName(catalog, schema, name + suffix);
 }
 
-/** A query gives its types with their fields' names in quotes, which the catalog's own tables don't. */
+/** A query's types quote the names of fields that need it, and those in the catalog's own tables don't. */
 async function readColumns(run: RunSql, sql: string): Promise<StatementResult["columns"]> {
   const select = async (list: string): Promise<StatementResult["columns"]> =>
     (await run(`SELECT ${list} FROM ${sql} LIMIT 0`)).columns;
@@ -53,11 +54,30 @@ async function readColumns(run: RunSql, sql: string): Promise<StatementResult["c
   }
 }
 
+/** Iceberg names a partition's field after its column and its transform, as in `placed_at_day`. */
+const TIME_TRANSFORMS = ["", "_year", "_month", "_day", "_hour"];
+
+/** Marks the times by which the table is partitioned, so that its recent partitions are searched first. */
+async function withPartitions(run: RunSql, path: TablePath, columns: Column[]): Promise<Column[]> {
+  const times = columns.filter(({ type }) => ["date", "timestamp", "instant"].includes(type.kind));
+  if (times.length === 0) return columns;
+  const metadata = await run(`SELECT partition FROM ${tableSql(path, "$partitions")} LIMIT 0`).catch(
+    // The table has no partitions, or its connector or the user's grants don't show them.
+    (error: unknown) => (isRefusal(error) ? undefined : Promise.reject(error)),
+  );
+  const fields = parseType(metadata?.columns[0]?.type ?? "").fields?.map(({ name }) => name.toLowerCase());
+  return columns.map((column) =>
+    times.includes(column) && TIME_TRANSFORMS.some((suffix) => fields?.includes(column.name + suffix))
+      ? { ...column, foundBy: "partition" }
+      : column,
+  );
+}
+
 export async function describeTable(run: RunSql, path: TablePath): Promise<Table | MissingTable> {
   const sql = tableSql(path);
   try {
     const columns = (await readColumns(run, sql)).map(({ name, type }) => ({ name, type: parseType(type) }));
-    return { name: path.name, schema: path.schema, sql, columns };
+    return { name: path.name, schema: path.schema, sql, columns: await withPartitions(run, path, columns) };
   } catch (error) {
     if (error instanceof MissingTableError) return { missing: `${error.message}.` };
     throw error;

@@ -1,8 +1,9 @@
 import type { Column } from "../adapter.ts";
 import { type ColumnType, parseColumnType } from "../column-type.ts";
 
-/** The types that `CAST(… AS JSON)` refuses, at any depth. */
-const HAS_NO_JSON = /\b(time|varbinary|uuid|ipaddress|interval|char)\b/i;
+/** The types that `CAST(… AS JSON)` refuses at any depth, and those that it refuses as a map's key. */
+const HAS_NO_JSON =
+  /\b(time|varbinary|uuid|ipaddress|interval|char|map\s*\(\s*(date|timestamp|row|array|map))\b/i;
 
 /** Errs towards false, since a field may be named like a type. */
 export function castsToJson({ name }: ColumnType): boolean {

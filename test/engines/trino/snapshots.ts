@@ -119,6 +119,17 @@ export function declareOtherHistoryTests(trino: Trino) {
     expect(await countNulls()).toBe("scan 1");
   });
 
+  test("trino (iceberg): freshness on a partition's time reads only the recent partitions", async () => {
+    await trino.admin(`CREATE TABLE monthly WITH (partitioning = ARRAY['month(at)']) AS
+      SELECT TIMESTAMP '2030-01-10 11:00:00 UTC' - n * INTERVAL '1' MONTH AS at FROM UNNEST(sequence(0, 3)) AS t(n)`);
+    const root = "slaProperties: [{ property: latency, value: 2, unit: h, element: t.at }]";
+    const [body, target] = [tableOf(["name: at"], { root }), trino.target("iceberg", "monthly")];
+    const contract = contractFrom(body);
+    const { queries } = await explain({ contract, checks: checksOf(contract), now: NOON, samples: "none", ...target });
+    expect(queries.map(({ estimate }) => estimate?.rows)).toEqual([1]);
+    expect((await verifyBody(body, target)).results.at(-1)).toMatchObject({ status: "pass", value: 3600 });
+  });
+
   test.each([
     ["a view", "iceberg", "VIEW", "a_view"],
     ["a materialized view", "iceberg", "MATERIALIZED VIEW", "a_materialized_view"],
