@@ -49,7 +49,8 @@ export const nested: NestedDialect = {
     const time = `regexp_extract(${text}, ${quoteText(ISO_TIME)})`;
     switch (as) {
       case "text":
-        return { sql: text, type: TEXT };
+        // An object or an array is its JSON, so that two which differ are no duplicates.
+        return { sql: `COALESCE(${text}, NULLIF(json_format(${asJson(json)}), 'null'))`, type: TEXT };
       case "number":
         return { sql: `IF(${isJsonKind(json, "number")}, TRY_CAST(${text} AS DOUBLE))`, type: DOUBLE };
       case "date":

@@ -122,12 +122,13 @@ export function declareQueryTests(trino: Trino) {
 
   test("trino: rows, arrays and maps are described and checked to any depth", async () => {
     await trino.admin(`CREATE VIEW deep AS SELECT
-      CAST(ROW(ARRAY[ROW(-1, TIMESTAMP '2030-01-10 09:00:00.000001 UTC')]) AS ROW("a, b" ARRAY(ROW(n BIGINT, at TIMESTAMP(6) WITH TIME ZONE)))) AS r,
-      MAP(ARRAY['size'], ARRAY[12]) AS m, MAP(ARRAY[DATE '2030-01-10'], ARRAY[1]) AS by_day`);
+      CAST(ROW(ARRAY[ROW(n - 2, TIMESTAMP '2030-01-10 09:00:00.000001 UTC')]) AS ROW("a, b" ARRAY(ROW(n BIGINT, at TIMESTAMP(6) WITH TIME ZONE)))) AS r,
+      MAP(ARRAY['size'], ARRAY[n]) AS m, MAP(ARRAY[DATE '2030-01-10'], ARRAY[1]) AS by_day
+      FROM (VALUES 1, 2) AS t(n)`);
     const items = "{ properties: [{ name: n, logicalType: integer, logicalTypeOptions: { minimum: 0 } }] }";
     const body = tableOf([
       `name: r, unique: true, properties: [{ name: "a, b", logicalType: array, items: ${items} }]`,
-      "name: m, logicalType: object, properties: [{ name: size, required: true }, { name: color, required: true }]",
+      "name: m, unique: true, logicalType: object, properties: [{ name: size, required: true }, { name: color, required: true }]",
       "name: by_day, logicalType: object, required: true",
     ]);
     const { results } = await verifyBody(body, trino.target("iceberg", "deep"));
@@ -135,7 +136,7 @@ export function declareQueryTests(trino: Trino) {
       results.filter(({ status }) => status !== "pass").map(({ metric, value }) => [metric, value]),
     ).toEqual([
       ["range", 1],
-      ["nullValues", 1],
+      ["nullValues", 2],
     ]);
   });
 

@@ -67,9 +67,18 @@ export function declareSnapshotTests(trino: Trino, format: Format) {
   });
 
   test(`${name}: a size that the format doesn't keep is not compared`, async () => {
-    await trino.admin(`CREATE TABLE ${path("sized")} (a VARCHAR(12), b TIMESTAMP(3) WITH TIME ZONE, c DECIMAL(9, 2))`);
-    const types = ["a, physicalType: varchar(12)", "b, physicalType: timestamptz(0)", 'c, physicalType: "decimal(9, 3)"'];
-    const { results } = await verifyBody(tableOf(types.map((each) => `name: ${each}`)), trino.target(format, "sized"));
+    await trino.admin(
+      `CREATE TABLE ${path("sized")} (a VARCHAR(12), b TIMESTAMP(3) WITH TIME ZONE, c DECIMAL(9, 2))`,
+    );
+    const types = [
+      "a, physicalType: varchar(12)",
+      "b, physicalType: timestamptz(0)",
+      'c, physicalType: "decimal(9, 3)"',
+    ];
+    const { results } = await verifyBody(
+      tableOf(types.map((each) => `name: ${each}`)),
+      trino.target(format, "sized"),
+    );
     expect(results.filter(({ status }) => status !== "pass").map(({ check }) => check)).toEqual(["t.c.type"]);
   });
 
@@ -125,7 +134,13 @@ export function declareOtherHistoryTests(trino: Trino) {
     const root = "slaProperties: [{ property: latency, value: 2, unit: h, element: t.at }]";
     const [body, target] = [tableOf(["name: at"], { root }), trino.target("iceberg", "monthly")];
     const contract = contractFrom(body);
-    const { queries } = await explain({ contract, checks: checksOf(contract), now: NOON, samples: "none", ...target });
+    const { queries } = await explain({
+      contract,
+      checks: checksOf(contract),
+      now: NOON,
+      samples: "none",
+      ...target,
+    });
     expect(queries.map(({ estimate }) => estimate?.rows)).toEqual([1]);
     expect((await verifyBody(body, target)).results.at(-1)).toMatchObject({ status: "pass", value: 3600 });
   });

@@ -15,7 +15,9 @@ function icebergWriter(trino: Trino, name: string): Writer {
     append: (select) => trino.admin(`INSERT INTO ${name} ${select}`),
     compact: () => trino.admin(`ALTER TABLE ${name} EXECUTE optimize`),
     async rollBack() {
-      const [[first]] = await trino.admin(`SELECT snapshot_id FROM "${name}$snapshots" WHERE parent_id IS NULL`);
+      const [[first]] = await trino.admin(
+        `SELECT snapshot_id FROM "${name}$snapshots" WHERE parent_id IS NULL`,
+      );
       await trino.admin(`CALL iceberg.system.rollback_to_snapshot('${trino.schema}', '${name}', ${first})`);
     },
   };
@@ -25,13 +27,18 @@ function icebergWriter(trino: Trino, name: string): Writer {
 function deltaWriter(trino: Trino, name: string): Writer {
   const schemaDir = join(trino.server.dir, "delta", trino.schema);
   const dirOf = (table: string) =>
-    join(schemaDir, readdirSync(schemaDir).find((each) => each.startsWith(`${table}-`))!);
+    join(
+      schemaDir,
+      readdirSync(schemaDir).find((each) => each.startsWith(`${table}-`))!,
+    );
   const logOf = (table: string, version: number) =>
     join(dirOf(table), "_delta_log", `${String(version).padStart(20, "0")}.json`);
   const added: { path: string }[] = [];
 
   async function commit(operation: string, actions: object[], operationParameters = {}) {
-    const version = readdirSync(join(dirOf(name), "_delta_log")).filter((file) => /^\d+\.json$/.test(file)).length;
+    const version = readdirSync(join(dirOf(name), "_delta_log")).filter((file) =>
+      /^\d+\.json$/.test(file),
+    ).length;
     const entries = [{ commitInfo: { timestamp: Date.now(), operation, operationParameters } }, ...actions];
     writeFileSync(logOf(name, version), entries.map((entry) => JSON.stringify(entry)).join("\n"));
   }
