@@ -37,7 +37,8 @@ export interface RunningCli {
 }
 
 export function spawnCli(args: readonly string[], { cwd, env, program = CLI }: CliOptions = {}): RunningCli {
-  const child = spawn(process.execPath, [program, ...args], {
+  // Optimizing PGlite's WebAssembly takes four seconds of CPU, which no test lasts long enough to win back.
+  const child = spawn(process.execPath, ["--liftoff-only", program, ...args], {
     cwd,
     env: { ...process.env, ...PLAIN_ENV, ...env },
   });

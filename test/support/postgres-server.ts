@@ -65,9 +65,10 @@ export function databaseAt(url: string): Database {
   };
 }
 
-export async function createDatabase(serverUrl: string): Promise<Database> {
+export async function createDatabase(serverUrl: string, template?: Database): Promise<Database> {
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await databaseAt(serverUrl).query(`CREATE DATABASE ${name}`);
+  const source = template ? new URL(template.url).pathname.slice(1) : "template1";
+  await databaseAt(serverUrl).query(`CREATE DATABASE ${name} TEMPLATE ${source}`);
   return databaseAt(new URL(`/${name}`, serverUrl).href);
 }
 

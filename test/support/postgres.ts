@@ -22,6 +22,22 @@ export async function newDatabase(): Promise<Database> {
   return createDatabase(reply.url);
 }
 
+/** Makes databases that `fill` has been run on. On the shared server it runs once, and the rest are copies. */
+export function databasesFilledBy(fill: (database: Database) => Promise<void>): () => Promise<Database> {
+  let template: Promise<Database> | undefined;
+  async function newFilled() {
+    const database = await newDatabase();
+    await fill(database);
+    return database;
+  }
+  return async () => {
+    // A pooler keeps connections to the template open, and PostgreSQL then refuses to copy it.
+    if (createOwn) return newFilled();
+    const source = await (template ??= newFilled());
+    return createDatabase(new URL("/postgres", source.url).href, source);
+  };
+}
+
 /** Some builds lack ICU, and so the collations that ignore case. */
 export async function skipWithoutIcu({ skip }: Pick<TestContext, "skip">, sql: string): Promise<void> {
   if (!sql.includes("provider = icu")) return;

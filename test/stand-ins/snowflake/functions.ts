@@ -22,11 +22,14 @@ const ELEMENTS = {
   "TZH:TZM": "Z",
 };
 
+/** The lambda names the timestamp once, since DuckDB binds a macro's argument anew wherever it appears. */
 function formatted(timestamp: string): string {
-  return Object.entries(ELEMENTS).reduce(
-    (text, [element, code]) => `replace(${text}, '${element}', strftime(${timestamp}, '${code}'))`,
+  const parts = `string_split(strftime(${timestamp}, '${Object.values(ELEMENTS).join(" ")}'), ' ')`;
+  const filled = Object.keys(ELEMENTS).reduce(
+    (text, element, index) => `replace(${text}, '${element}', parts[${index + 1}])`,
     `replace(format, '"', '')`,
   );
+  return `list_transform([${parts}], lambda parts: ${filled})[1]`;
 }
 
 /** AUTO reads digits as seconds and slashes as month/day/year, and takes a space before an offset. After a T it takes only +HH:MM. */

@@ -29,7 +29,9 @@ async function newCluster(contracts: Record<string, string[]>) {
   const [store, warehouse] = await Promise.all([newDatabase(), newDatabase()]);
   const ids = Object.keys(contracts);
   for (const id of ids) await warehouse.query(`CREATE TABLE ${id} AS SELECT 1 AS amount`);
-  const cwd = tempDir(Object.fromEntries(ids.map((id) => [`contracts/${id}.json`, contractOf(id, contracts[id])])));
+  const cwd = tempDir(
+    Object.fromEntries(ids.map((id) => [`contracts/${id}.json`, contractOf(id, contracts[id])])),
+  );
   const replicas = [];
   const titles = () => replicas.flatMap((each) => titlesOf(each.stdout()));
   return {
@@ -61,9 +63,15 @@ describe.runIf(process.env.PREVIOUS_RELEASE)("the previous release", { timeout: 
   it("leaves an embedded store that opens whole", async () => {
     const warehouse = await newDatabase();
     await warehouse.query(TABLES);
-    const cwd = tempDir({ ...CONTRACTS, "config/contractd.yaml": configOf("", warehouse.url, await freePort()) });
+    const cwd = tempDir({
+      ...CONTRACTS,
+      "config/contractd.yaml": configOf("", warehouse.url, await freePort()),
+    });
     const run = async (program: string, time: string, ...args: string[]) => {
-      const { exit, stdout, stderr } = await runCli([...args, "--at", `2030-01-10T${time}Z`], { cwd, program });
+      const { exit, stdout, stderr } = await runCli([...args, "--at", `2030-01-10T${time}Z`], {
+        cwd,
+        program,
+      });
       expect(exit, stderr).not.toBe(2);
       return stdout;
     };
@@ -84,7 +92,10 @@ describe.runIf(process.env.PREVIOUS_RELEASE)("the previous release", { timeout: 
     expect(await read(CLI)).toMatchObject(before);
     expect(titlesOf(await run(CLI, "09:55", "run", "--once"))).toEqual([]);
     await warehouse.query("UPDATE orders SET amount = 1");
-    expect(titlesOf(await run(CLI, "10:00", "run", "--once"))).toEqual(["Resolved: orders", "Resolved: orders"]);
+    expect(titlesOf(await run(CLI, "10:00", "run", "--once"))).toEqual([
+      "Resolved: orders",
+      "Resolved: orders",
+    ]);
   });
 
   it("works beside today's on one store, and no alert is lost or repeated", async () => {
