@@ -24,6 +24,7 @@ export interface Threshold {
 
 /** As Python rounds a float: by its exact binary value, and a true tie to the even digit. */
 export function roundedTo(decimals: number, value: number): number {
+  // oxlint-disable-next-line oxc/number-arg-out-of-range -- The language allows 100 digits.
   return new Big(value.toFixed(60)).round(decimals, Big.roundHalfEven).toNumber();
 }
 
