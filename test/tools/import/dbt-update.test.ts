@@ -350,3 +350,22 @@ test("a profile of several schemas counts its tables as one, and its proposals o
   });
   expect(updated.contracts.map(({ status }) => status)).toEqual(["unchanged", "unchanged", "unchanged"]);
 });
+
+test("no proposal makes a dbt test stricter", async () => {
+  const { url, query } = await database;
+  await query(`CREATE TABLE events AS SELECT n AS id, 'new' AS status,
+    timestamptz '${NOON.toISOString()}' - n * interval '1 hour' AS created_at FROM generate_series(0, 24 * 30) n`);
+  const events = model("orders", { alias: "events", columns: documented });
+  const warned = tested("unique", "id", {}, { severity: "warn" });
+  const mostlySet = tested("dbt_utils.not_null_proportion", "status", { at_least: 0.9 });
+  const { text, tables, notes } = await imported({
+    dbt: manifestOf([events, warned, mostlySet]),
+    url,
+    profile: true,
+  });
+  expect(tables.orders.columns.id.quality).toEqual([
+    { metric: "duplicateValues", mustBe: 0, severity: "warning" },
+  ]);
+  expect(text).not.toMatch(/primaryKey|unique:|window:/);
+  expect(notes).toContainEqual(expect.stringContaining("left out a window"));
+});

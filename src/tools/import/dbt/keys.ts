@@ -21,7 +21,7 @@ const TABLE_KEYS = keys(
 
 const COLUMN_KEYS = keys(
   "name description data_type quote constraints",
-  "config doc_blocks granularity meta tags",
+  "config dimension doc_blocks entity granularity meta tags",
 );
 const CONSTRAINT_KEYS = keys(
   "type expression columns to to_columns",

@@ -97,13 +97,23 @@ function refersToOther({ draft, source, tableNames }: ProfiledTable, column: str
 /** Proposes the keys that the rows keep. Their backtest is the whole table, since a repeat would still be there. */
 export async function proposeKeys(table: ProfiledTable, columns: readonly ColumnStatistics[]): Promise<void> {
   const { draft } = table;
-  const hasKey = draft.primaryKey !== undefined || draft.uniqueKeys.length > 0;
-  const declared = [draft.primaryKey ?? [], ...draft.uniqueKeys].filter((key) => key.length === 1).flat();
+  // Where a dbt test only warns of repeats or NULLs, a key would make an error of them.
+  const lenient = (kind: string): string[] =>
+    draft.columns
+      .filter(({ quality }) => quality.some(({ metric }) => metric === kind))
+      .map(({ name }) => name);
+  const keys = [
+    draft.primaryKey ?? [],
+    ...draft.uniqueKeys,
+    ...lenient("duplicateValues").map((name) => [name]),
+  ];
+  const hasKey = keys.some((key) => key.length > 0);
+  const declared = keys.filter((key) => key.length === 1).flat();
   const unique = singleKeysOf(table.source.table.name, columns).filter((name) => !declared.includes(name));
   // One payment for each order so far is no promise, unless nothing else identifies a payment.
   const found = unique.filter((name, at) => !refersToOther(table, name) || (at === 0 && !hasKey));
   for (const name of found) {
-    if (draft.primaryKey) draft.uniqueKeys.push([name]);
+    if (draft.primaryKey || lenient("nullValues").includes(name)) draft.uniqueKeys.push([name]);
     else draft.primaryKey = [name];
   }
   for (const name of found) comment(table, `No constraint says so, but ${name} never repeats.`);

@@ -119,10 +119,13 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
   const clock = clockOf(table);
   const isLarge = rows >= LARGE_ROWS;
   const isLive = rhythm !== undefined && !hasStopped(rhythm, clock, source.now);
-  // A window would change what a row count that is there already means.
+  // A window would change what a row count or a percentage that is there already means.
   const hasRowCount = draft.quality.some(({ metric }) => metric === "rowCount");
+  const hasPercentage = draft.columns.some(({ quality }) => quality.some(({ unit }) => unit === "percent"));
+  if (isLive && hasPercentage)
+    leaveOut(table, "a window and anomaly rules", "a percentage from dbt holds for the whole table");
   const planned =
-    isLive && !hasRowCount
+    isLive && !hasRowCount && !hasPercentage
       ? plannedWindow(rhythm, {
           lag: lagFor(rhythm, clock, source.now, maxAgeOf(draft)),
           isLarge,
