@@ -13,7 +13,7 @@ function rows(factors: number[], { history = 35, columns = "n", weekend = 1 } = 
   return `SELECT day + interval '3h' AS at, ${columns}
     FROM generate_series(-${history}, ${factors.length - 1}) d,
       LATERAL (SELECT timestamptz '2030-01-08Z' + d * interval '24h' AS day) x,
-      generate_series(1, round(100 * coalesce((ARRAY[${factors}])[d + 1], 1)
+      generate_series(1, round(100 * coalesce((ARRAY[${factors.join()}])[d + 1], 1)
         * CASE WHEN extract(isodow FROM day) > 5 THEN ${weekend} ELSE 1 END)::int) n`;
 }
 
@@ -30,7 +30,7 @@ async function monitor(select: string, body: string) {
     resultOf,
     mark,
     /** Marks the first day, and gives the later ones that fail. */
-    async failingAfterMark(days: number) {
+    failingAfterMark: async (days: number) => {
       expect((await resultOf(0)).status).toBe("fail");
       mark();
       const failing: number[] = [];
