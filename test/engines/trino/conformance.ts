@@ -18,13 +18,14 @@ const SCALARS = {
 function spell(type: SeedType): string {
   if (typeof type === "string") return SCALARS[type];
   if ("array" in type) return `ARRAY(${spell(type.array)})`;
-  return `ROW(${Object.entries(type.struct).map(([name, field]) => `${quoteName(name)} ${spell(field)}`)})`;
+  const fields = Object.entries(type.struct).map(([name, field]) => `${quoteName(name)} ${spell(field)}`);
+  return `ROW(${fields.join()})`;
 }
 
 /** Neither format has JSON. Delta has no TIME either, and Trino gives its instants only milliseconds. */
 function isStorable(catalog: Format, type: SeedType, values: SeedValue[]): boolean {
   if (catalog === "iceberg" || typeof type !== "string") return type !== "json";
-  if (type === "instant") return values.every((value) => value === null || String(value).endsWith("000"));
+  if (type === "instant") return values.every((value) => typeof value !== "string" || value.endsWith("000"));
   return type !== "json" && type !== "time";
 }
 
@@ -32,7 +33,7 @@ function isStorable(catalog: Format, type: SeedType, values: SeedValue[]): boole
 function rowsSql({ columns, rows }: SeedTable): string {
   const textual = (type: SeedType) => (typeof type === "string" ? "VARCHAR" : spell(type));
   const fields = Object.values(columns).map((type, at) => `c${at} ${textual(type)}`);
-  return `UNNEST(CAST(JSON ${quoteText(JSON.stringify(rows))} AS ARRAY(ROW(${fields}))))`;
+  return `UNNEST(CAST(JSON ${quoteText(JSON.stringify(rows))} AS ARRAY(ROW(${fields.join()}))))`;
 }
 
 /** Where a column can't be stored, the table holds its text, and a view of the table has its type. */
@@ -58,7 +59,7 @@ function seedStatements(
       catalog === "delta" && Object.keys(table.columns).some((column) => /\W/.test(column));
     const options = needsMapping ? "WITH (column_mapping_mode = 'name')" : "";
     return {
-      create: [`CREATE TABLE ${name} ${options} AS SELECT ${typed} FROM ${rowsSql(table)}`],
+      create: [`CREATE TABLE ${name} ${options} AS SELECT ${typed.join()} FROM ${rowsSql(table)}`],
       drop: [`DROP TABLE ${name}`],
     };
   }
@@ -67,8 +68,8 @@ function seedStatements(
   );
   return {
     create: [
-      `CREATE TABLE ${stored} AS SELECT ${kept} FROM ${rowsSql(table)}`,
-      `CREATE VIEW ${name} AS SELECT ${typed} FROM ${stored}`,
+      `CREATE TABLE ${stored} AS SELECT ${kept.join()} FROM ${rowsSql(table)}`,
+      `CREATE VIEW ${name} AS SELECT ${typed.join()} FROM ${stored}`,
     ],
     drop: [`DROP VIEW ${name}`, `DROP TABLE ${stored}`],
   };

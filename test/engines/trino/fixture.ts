@@ -74,7 +74,7 @@ export function useTrino(): Trino {
     opened.push(client, { close: async () => started?.stop() });
     await trino.admin(...[...FORMATS, "pg"].map((catalog) => `CREATE SCHEMA ${catalog}.${schema}`));
   }, 1_500_000);
-  afterAll(async () => void (await Promise.all(opened.map((each) => each.close()))));
+  afterAll(() => Promise.all(opened.map((each) => each.close())));
   return trino;
 }
 

@@ -61,7 +61,7 @@ const JVM_OPTIONS = [
   "-Duser.timezone=America/St_Johns",
 ];
 
-const properties = (values: Record<string, unknown>) =>
+const properties = (values: Record<string, string | number | boolean>) =>
   Object.entries(values)
     .map(([key, value]) => `${key}=${value}\n`)
     .join("");
@@ -176,6 +176,8 @@ export async function startTrino(): Promise<TrinoServer & { stop(): Promise<void
     caFile: join(dir, "cert.pem"),
     dir,
     postgres: postgres.url,
-    stop: async () => void (await Promise.all([server.stop("SIGKILL"), postgres.crash()])),
+    async stop() {
+      await Promise.all([server.stop("SIGKILL"), postgres.crash()]);
+    },
   };
 }
