@@ -85,13 +85,13 @@ it.each(Object.entries(TABLES))(
     expect(await news(), "late").toEqual(ONE_ALERT);
 
     // A load that brings only half of its rows ends the lateness, and is a fault of its own.
-    if (!catchesUp) {
-      await ticks(27, 9);
-      await change(27, 10, `INSERT INTO t ${rows(days(27, 27), "")} WHERE n <= 30`);
-      expect((await news()).toSorted(), "late and halved").toEqual(["#owners opened", ...ONE_ALERT]);
-      await load(28);
-      await ticks(28, 9);
-    }
+    await load(27);
+    await ticks(28, 9);
+    await change(28, 10, `INSERT INTO t ${rows(days(28, 28), sqlTime(at(28, 10)))} LIMIT 30`);
+    await ticks(29, 1);
+    expect((await news()).toSorted(), "late and halved").toEqual(["#owners opened", ...ONE_ALERT]);
+    await load(29);
+    await load(30);
     expect(await site.db("incidents").whereNull("resolved_at")).toEqual([]);
   },
   120_000,

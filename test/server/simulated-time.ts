@@ -47,7 +47,7 @@ export async function schedulerAt(start: Date, base: Runner, warehouse: string) 
     /** The alerts so far, as the console shows them. */
     printed: () => printed,
     /** Lets the watch see a change at that time, and again once it has settled. */
-    async noticeLoad(now: Date) {
+    noticeLoad: async (now: Date) => {
       clock = now;
       await poll();
       clock = new Date(now.getTime() + 10_000);

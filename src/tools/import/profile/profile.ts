@@ -132,7 +132,13 @@ async function proposeForeignKeys(table: ProfiledTable, tables: readonly Profile
       target.columns.every((column) => hasShorthand(target.name, column)),
   );
   if (likely.length === 0) return;
-  await validateProposals(table, () => draft.foreignKeys.push(...likely));
+  try {
+    await validateProposals(table, () => draft.foreignKeys.push(...likely));
+  } catch (error) {
+    // Only their names speak for them.
+    draft.foreignKeys = draft.foreignKeys.filter((key) => !likely.includes(key));
+    throw error;
+  }
   const kept = likely.filter((key) => draft.foreignKeys.includes(key)).flatMap(({ columns }) => columns);
   if (kept.length > 0)
     comment(
