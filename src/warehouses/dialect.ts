@@ -25,6 +25,8 @@ export interface Dialect {
   asText(value: Expression): string;
   /** A form that can be compared and grouped, for the types where the value itself can't be. */
   comparable?(value: Expression): string;
+  /** The same value in a form that hides its column, where the optimizer would trust a key that is not enforced. */
+  opaque?(value: string): string;
   /** A text that is grouped by its exact characters, where `comparable` leaves it a collation. */
   exactText?(text: string): string;
   /** Whether an ECMA-262 pattern is found anywhere in a text. `type` is that of the value that it came from. */
@@ -33,6 +35,8 @@ export interface Dialect {
   length(value: Expression): string;
   /** Whether a number is NaN. Nothing, where its type has no NaN. */
   isNaN(value: Expression): string | undefined;
+  /** A double without its fraction, rounded down, where `FLOOR` gives an integer type that may not hold it. */
+  floor?(double: string): string;
   /** A timestamp or an instant in seconds since 1970. One without a zone counts as if it were in UTC. */
   epochSeconds?(value: Expression): string;
   /** An aggregate of doubles: their percentile, from 1 to 99, as `PERCENTILE_CONT` defines it. It ignores NULLs. */
@@ -107,6 +111,8 @@ export interface Suspects {
 }
 
 export interface NestedDialect {
+  /** A value of the kind `json` in the type that the other members take, where it may have another, as a map has. */
+  asJson?(value: Expression): string;
   /** A struct's field, or what a JSON value holds under a key, as JSON. NULL where there is none. */
   member(parent: Expression, name: string): string;
   /** Whether a struct or a JSON value is NULL. JSON null is, and a struct of NULLs is not. Never NULL itself. */

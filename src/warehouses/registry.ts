@@ -1,5 +1,6 @@
 import type { Server } from "../contract/model.ts";
 import { bigquery } from "./bigquery/engine.ts";
+import { databricks } from "./databricks/engine.ts";
 import { duckdb } from "./duckdb/engine.ts";
 import type { Engine, WarehouseDescriptor } from "./engine.ts";
 import { plugin } from "./plugin/descriptor.ts";
@@ -8,7 +9,7 @@ import { snowflake } from "./snowflake/engine.ts";
 import { trino } from "./trino/engine.ts";
 
 /** The only list of engines. Help and messages name them in this order. */
-const REGISTRY = [postgres, duckdb, snowflake, bigquery, trino] as const;
+const REGISTRY = [postgres, duckdb, snowflake, bigquery, databricks, trino] as const;
 
 export type EngineName = (typeof REGISTRY)[number]["name"];
 

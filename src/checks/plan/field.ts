@@ -89,13 +89,18 @@ export function nestedDialect({ dialect }: Source): NestedDialect {
   throw new PlanError("skipped", "This warehouse's adapter can't look inside structs, arrays or JSON");
 }
 
+function expressionOf({ dialect }: Source, sql: string, type: ColumnType): Expression {
+  const json = type.kind === "json" ? dialect.nested?.asJson?.({ sql, type }) : undefined;
+  return { sql: json ?? sql, type };
+}
+
 /** The field's one value in a row. */
 export function valueOf(source: Source, { parent, property, name, type, path }: Field): Expression {
-  if (!parent) return { sql: `${aliasOf(source)}.${source.dialect.identifier(name)}`, type };
+  if (!parent) return expressionOf(source, `${aliasOf(source)}.${source.dialect.identifier(name)}`, type);
   if (property.isItems) {
     throw new PlanError("skipped", `${pathName(path)} has many values in each row, and this check needs one`);
   }
-  return { sql: nestedDialect(source).member(valueOf(source, parent), name), type };
+  return expressionOf(source, nestedDialect(source).member(valueOf(source, parent), name), type);
 }
 
 export function isNull(source: Source, value: Expression): string {
@@ -117,8 +122,8 @@ export function someValue(source: Source, field: Field, test: (value: Expression
   const nested = nestedDialect(source);
   return someValue(source, parent, (outer) =>
     property.isItems
-      ? nested.someItem(outer, `item_${path.length}`, (sql) => test({ sql, type }))
-      : `${isPresent(source, outer)} AND ${test({ sql: nested.member(outer, name), type })}`,
+      ? nested.someItem(outer, `item_${path.length}`, (sql) => test(expressionOf(source, sql, type)))
+      : `${isPresent(source, outer)} AND ${test(expressionOf(source, nested.member(outer, name), type))}`,
   );
 }
 

@@ -26,5 +26,10 @@ export function asTextKey(source: Source, value: Expression): string {
 
 /** The form in which equal values fall into one group. */
 export function asGroupKey(source: Source, value: Expression): string {
-  return value.type.kind === "json" ? asTextKey(source, value) : comparable(source, value);
+  return opaque(source, value.type.kind === "json" ? asTextKey(source, value) : comparable(source, value));
+}
+
+/** A key's part, so that the engine looks at its values instead of at what the table declares of them. */
+export function opaque({ dialect }: Source, part: string): string {
+  return dialect.opaque?.(part) ?? part;
 }

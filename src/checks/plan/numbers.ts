@@ -3,7 +3,7 @@ import type { ColumnType } from "../../warehouses/column-type.ts";
 import type { Expression } from "../../warehouses/dialect.ts";
 import { comparable } from "./field.ts";
 import type { Source } from "./source.ts";
-import { ALWAYS, NEVER } from "./sql.ts";
+import { ALWAYS, floor, NEVER } from "./sql.ts";
 
 export type Inequality = "<" | "<=" | ">" | ">=";
 
@@ -77,7 +77,8 @@ export function isNoMultiple(source: Source, value: Expression, step: Big): stri
   const double = (number: number): string => doubleLiteral(source, number);
   const quotient = `${sql} / ${double(step.toNumber())}`;
   const tolerance = double(value.type.bits === 32 ? 2 ** -23 : 2 ** -50);
-  const isOff = `ABS(${quotient} - FLOOR(${quotient} + ${double(0.5)})) > ABS(${quotient}) * ${tolerance}`;
+  const nearest = floor(dialect, `${quotient} + ${double(0.5)}`);
+  const isOff = `ABS(${quotient} - ${nearest}) > ABS(${quotient}) * ${tolerance}`;
   return `CASE WHEN ABS(${sql}) > ${double(Number.MAX_VALUE)} THEN ${ALWAYS} ELSE ${isOff} END`;
 }
 

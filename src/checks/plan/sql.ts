@@ -21,6 +21,11 @@ export function countWhere({ dialect }: { readonly dialect: Dialect }, condition
   return dialect.countWhere?.(condition) ?? `COUNT(CASE WHEN ${condition} THEN 1 END)`;
 }
 
+/** A double of any size, rounded down. */
+export function floor(dialect: Dialect, double: string): string {
+  return dialect.floor?.(double) ?? `FLOOR(${double})`;
+}
+
 export function isIn(dialect: Dialect, value: string, literals: readonly string[]): string {
   const { maxListItems } = queryLimitsOf(dialect);
   const lists: string[] = [];

@@ -5,7 +5,7 @@ import { HOUR } from "../../lib/time/units.ts";
 import type { Check } from "../check.ts";
 import { hasDeterministicFilter } from "../plan/deterministic-filter.ts";
 import { objectsOf, type SourceFinder } from "../plan/plan.ts";
-import type { MetricQuery } from "../plan/probe.ts";
+import type { MetricQuery, Probe } from "../plan/probe.ts";
 import type { CachedResult, Status, TableSnapshot } from "../result.ts";
 import { deadlines } from "../rules/deadline.ts";
 import { ruleTypeOf, scopeOf } from "../rules/registry.ts";
@@ -35,12 +35,14 @@ export async function readVersions(
   checks: readonly Check[],
   find: SourceFinder,
   session: RunSession,
+  sendsQuery: (check: Check) => boolean = () => true,
 ): Promise<Map<string, Omit<VersionedTable, "definition">>> {
   const versions = new Map<string, Omit<VersionedTable, "definition">>();
   const measured = checks.filter(
     ({ rule }) => rule.kind !== "exists" && !ruleTypeOf(rule).readsUnknownTables,
   );
   for (const object of new Set(measured.flatMap(objectsOf))) {
+    if (!measured.some((check) => objectsOf(check).includes(object) && sendsQuery(check))) continue;
     const source = orCheckError(() => find(object));
     if (!("table" in source) || orCheckError(() => hasDeterministicFilter(source)) !== true) continue;
     const version = await session.versionOf(source.table);
@@ -80,13 +82,19 @@ export class ResultCache implements QueryCache {
     );
   }
 
-  /** Versions are read before the rows, so that a change during the scan invalidates what the scan found. */
+  /**
+   * Versions are read before the rows, so that a change during the scan invalidates what the scan found. None is
+   * read for checks that send no query, since that may start a warehouse.
+   */
   static async prepare(
     request: RunRequest,
     find: SourceFinder,
     session: FingerprintingSession,
+    probeOf: (check: Check) => Probe,
   ): Promise<ResultCache> {
-    const versions = await readVersions(request.checkStates ? request.checks : [], find, session);
+    const sendsQuery = (check: Check): boolean =>
+      orCheckError(() => probeOf(check).queries.length > 0) === true;
+    const versions = await readVersions(request.checkStates ? request.checks : [], find, session, sendsQuery);
     const cache = new ResultCache(request, session, versions);
     await cache.#listParts();
     return cache;

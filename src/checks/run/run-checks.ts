@@ -78,7 +78,7 @@ async function evaluateAll(
     if (!request.readsNoRows || probe.queries.length === 0) return probe;
     throw new PlanError("skipped", "This check reads rows, and --schema-only is set");
   };
-  const cache = await ResultCache.prepare(request, find, session);
+  const cache = await ResultCache.prepare(request, find, session, probeOf);
   const first = await measure(request.checks, probeOf, session, cache);
   const toConfirm: Check[] = [];
   for (const [check, outcome] of first)

@@ -17,10 +17,12 @@ const dialect = z.object({
   parseType: method,
   asText: method,
   comparable: method.optional(),
+  opaque: method.optional(),
   exactText: method.optional(),
   matches: method,
   length: method,
   isNaN: method,
+  floor: method.optional(),
   epochSeconds: method.optional(),
   percentile: method.optional(),
   exactPercentileLimit: z.int().min(0).optional(),
@@ -41,7 +43,14 @@ const dialect = z.object({
     })
     .optional(),
   nested: z
-    .object({ member: method, isNull: method, isJsonKind: method, fromJson: method, someItem: method })
+    .object({
+      asJson: method.optional(),
+      member: method,
+      isNull: method,
+      isJsonKind: method,
+      fromJson: method,
+      someItem: method,
+    })
     .optional(),
   times: z.object({ fromText: method, fromEpoch: method, inZone: method }).optional(),
 });

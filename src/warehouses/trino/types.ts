@@ -1,5 +1,6 @@
 import type { Column } from "../adapter.ts";
 import { type ColumnType, parseColumnType } from "../column-type.ts";
+import { splitList } from "../split-list.ts";
 
 /** The types that `CAST(… AS JSON)` refuses at any depth, and those that it refuses as a map's key. */
 const HAS_NO_JSON =
@@ -8,20 +9,6 @@ const HAS_NO_JSON =
 /** Errs towards false, since a field may be named like a type. */
 export function castsToJson({ name }: ColumnType): boolean {
   return !HAS_NO_JSON.test(name.replace(/"[^"]*"/g, ""));
-}
-
-/** Splits at the commas that are outside quotes and brackets. */
-function splitList(list: string): string[] {
-  const items: string[] = [];
-  let [start, depth] = [0, 0];
-  for (const { 0: mark, index } of list.matchAll(/"[^"]*"|[(),]/g)) {
-    if (mark === "(") depth += 1;
-    if (mark === ")") depth -= 1;
-    if (mark !== "," || depth > 0) continue;
-    items.push(list.slice(start, index));
-    start = index + 1;
-  }
-  return [...items, list.slice(start)];
 }
 
 /** Nothing for a field that has no name. */
@@ -48,7 +35,7 @@ export function parseType(spelling: string): ColumnType {
       return {
         kind: "struct",
         name,
-        fields: inside === undefined ? undefined : splitList(inside).flatMap(parseField),
+        fields: inside === undefined ? undefined : splitList(inside, /"[^"]*"/).flatMap(parseField),
       };
     case "array":
       return { kind: "array", name, items: inside === undefined ? undefined : parseType(inside) };

@@ -41,7 +41,7 @@ const BACKTRACKING_EXAMPLES = [
 ];
 
 /** Defines the tests of one engine. `search` says for each value whether a translated pattern is found in it. */
-export function testAgreement({ flavor, search, backtracks }) {
+export function testAgreement({ flavor, search, backtracks, numRuns = 400 }) {
   test.each([...EXAMPLES, ...(backtracks ? BACKTRACKING_EXAMPLES : [])])("/%s/", async (pattern, values) => {
     expect(await search(translatePattern(pattern, flavor), values)).toEqual(
       searchJavaScript(pattern, values),
@@ -59,6 +59,6 @@ export function testAgreement({ flavor, search, backtracks }) {
       }
       expect(await search(translated, values)).toEqual(searchJavaScript(pattern, values));
     });
-    await fc.assert(property, { seed: 2030, numRuns: 400 });
+    await fc.assert(property, { seed: 2030, numRuns });
   });
 }

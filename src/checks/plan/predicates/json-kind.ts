@@ -2,7 +2,7 @@ import type { LogicalType } from "../../../contract/model.ts";
 import type { Expression, JsonKind } from "../../../warehouses/dialect.ts";
 import { type Field, nestedDialect } from "../field.ts";
 import type { Source } from "../source.ts";
-import { anyOf, not } from "../sql.ts";
+import { anyOf, floor, not } from "../sql.ts";
 
 const DAY = String.raw`\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`;
 const CLOCK = String.raw`([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?`;
@@ -26,7 +26,7 @@ export function isJsonOfType(
   switch (type) {
     case "integer": {
       const { sql } = nested.fromJson(json, "number");
-      return `${nested.isJsonKind(json, "number")} AND ${sql} = FLOOR(${sql})`;
+      return `${nested.isJsonKind(json, "number")} AND ${sql} = ${floor(source.dialect, sql)}`;
     }
     case "date":
     case "timestamp":

@@ -12,7 +12,7 @@ import {
   unsuitable,
   valueOf,
 } from "../../plan/field.ts";
-import { asTextKey, isKeyIn, isWhole, selectKey } from "../../plan/keys.ts";
+import { asTextKey, isKeyIn, isWhole, opaque, selectKey } from "../../plan/keys.ts";
 import { isNumeric } from "../../plan/numbers.ts";
 import type { Probe } from "../../plan/probe.ts";
 import { evidenceOf, noBadRows, probeBadRows } from "../../plan/row-counts.ts";
@@ -61,7 +61,7 @@ export function isOrphan(source: Source, target: Source, rule: ForeignKeyRule): 
   return allOf([
     ...isWhole(source, fields),
     `NOT ${isKeyIn(
-      pairs.map(({ own }) => own),
+      pairs.map(({ own }) => opaque(source, own)),
       targetKeys,
       "target_keys",
     )}`,
