@@ -51,6 +51,8 @@ export interface Failure {
   readonly definition: string;
   readonly threshold?: Threshold;
   readonly windows: readonly FailedWindow[];
+  /** The ids of the segments that have failed, and not passed since. */
+  readonly segments?: readonly string[];
 }
 
 export interface FailedWindow extends Interval {
@@ -114,6 +116,8 @@ export interface Evaluation {
   readonly unlistedSegments?: readonly SegmentResult[];
   /** The ids of all the failing segments, also of those that are not listed. */
   readonly failingSegments?: readonly string[];
+  /** Neither stored nor reported. A skipped segment does not show that its failure was repaired. */
+  readonly skippedSegments?: readonly SegmentResult[];
   /** Absent where nothing was measured. */
   readonly method?: Method;
   /** A query that lists the rows behind a failure. */

@@ -7,8 +7,10 @@ import { holds, toleratesNone } from "../evaluate/threshold.ts";
 import type { Measurement, ReconciledSide } from "../measurement.ts";
 import { plan, type SourceFinder } from "../plan/plan.ts";
 import type { Probe } from "../plan/probe.ts";
-import type { CheckState, Evaluation, FailedWindow, Failure, Interval } from "../result.ts";
+import type { CheckState, Evaluation, FailedWindow, Failure, Interval, SegmentResult } from "../result.ts";
 import { countsBadRows, ruleTypeOf, scopeOf } from "../rules/registry.ts";
+import { segmentId } from "../segments/key.ts";
+import { allSegmentsOf, asSkipped } from "../segments/summary.ts";
 import { baselineOptionsOf } from "./baselines.ts";
 import { measureCounterparts } from "./counterparts.ts";
 import { evaluateOutcome } from "./evaluations.ts";
@@ -29,18 +31,32 @@ export function allowsNoBadRows({ rule }: Check): boolean {
   return rule.kind === "type" || (countsBadRows(rule) && toleratesNone(rule.threshold));
 }
 
+/** The segments of an earlier failure that are skipped or have an error, and so may still be bad. */
+function unmeasuredSegments(check: Check, evaluation: Evaluation, failure: Failure | undefined): SegmentResult[] {
+  // An anomaly skips a small segment in every window in which it has rows, so it would never be repaired.
+  if (!failure?.segments || (evaluation.window && ruleTypeOf(check.rule).usesBaseline)) return [];
+  const failed = new Set(failure.segments);
+  return [...allSegmentsOf(evaluation), ...(evaluation.skippedSegments ?? [])].filter(
+    ({ key, status }) => status !== "fail" && failed.has(segmentId(key)),
+  );
+}
+
 /** What to remember of a failure: all of its windows as one where that means the same, else the first and the last. */
 function failureOf(
   check: Check,
-  { window }: Evaluation,
+  evaluation: Evaluation,
   { contract, server, checkStates, now }: RunRequest,
 ): Failure {
   const definition = definitionOf(check, contract, server.name);
   const threshold = "threshold" in check.rule ? check.rule.threshold : undefined;
-  const failure = { definition, ...(threshold && { threshold }) };
+  const stored = checkStates?.get(check.id)?.failure;
+  const before = stored?.definition === definition ? stored : undefined;
+  const { window, failingSegments = [] } = evaluation;
+  const unmeasured = unmeasuredSegments(check, evaluation, before).map(({ key }) => segmentId(key));
+  const segments = [...failingSegments, ...unmeasured].toSorted();
+  const failure = { definition, ...(threshold && { threshold }), ...(segments.length > 0 && { segments }) };
   if (!window) return { ...failure, windows: [] };
-  const before = checkStates?.get(check.id)?.failure;
-  const earlier = before?.definition === definition ? before.windows : [];
+  const earlier = before?.windows ?? [];
   if (earlier.some(({ from, to }) => from === window.from && to === window.to))
     return { ...failure, windows: earlier };
   const latest = { ...window, at: now.toISOString() };
@@ -136,7 +152,8 @@ async function withCounterpart(
 /**
  * A check passes again when the data is repaired, but also when the bad data only leaves the window, or the contract
  * is changed. So a failure is remembered, and the first pass after it is compared with that and measures its windows
- * again. A window that does not pass has aged out, also where it can't be measured. It may close the session.
+ * again. A window that does not pass has aged out, also where it can't be measured. While a segment that failed is
+ * skipped, so is its check. It may close the session.
  */
 export async function noteAgedOut(
   evaluations: Map<Check, Evaluation>,
@@ -155,6 +172,13 @@ export async function noteAgedOut(
       evaluations.set(check, { ...evaluation, state: { ...state, failedWindow, failure } });
     } else if (status === "pass" && (before.failure ?? before.failedWindow)) {
       const isChanged = before.failure && isRedefined(check, evaluation, before.failure, request);
+      const skipped = isChanged ? [] : unmeasuredSegments(check, evaluation, before.failure);
+      if (skipped.length > 0) {
+        // The pass that comes later must still be able to tell whether an unusual day has aged out.
+        const kept = { ...state, unusualGrowth: before.unusualGrowth };
+        evaluations.set(check, { ...asSkipped(evaluation, skipped), agedOut: undefined, state: kept });
+        continue;
+      }
       evaluations.set(check, {
         ...evaluation,
         ...(isChanged && { redefined: true, agedOut: undefined }),
@@ -170,7 +194,9 @@ export async function noteAgedOut(
     const lookBack = lookBacks.get(check) as LookBack;
     const outcome = await withCounterpart(own, lookBack, request, session);
     const present = evaluations.get(lookBack.original);
-    if (!present || (await evaluateOutcome(check, outcome, request)).status === "pass") continue;
+    const then = await evaluateOutcome(check, outcome, request);
+    const failure = request.checkStates?.get(check.id)?.failure;
+    if (!present || (then.status === "pass" && unmeasuredSegments(check, then, failure).length === 0)) continue;
     const agedOut = hullOf([present.agedOut ?? lookBack.window, lookBack.window]);
     evaluations.set(lookBack.original, { ...present, agedOut });
   }

@@ -80,7 +80,7 @@ export function withoutSegmentList(
   return rest === message ? message : message.split(". ")[0] + rest.replace(/^\. And [\d,]+ more/, "");
 }
 
-function describeSome(segments: readonly EvaluatedSegment[], limit: number): string[] {
+function describeSome(segments: readonly SegmentResult[], limit: number): string[] {
   const others = segments.length - limit;
   return [
     ...segments.slice(0, limit).map(describeSegmentResult),
@@ -96,6 +96,13 @@ export function unevaluated({ status, message }: PlanError): Evaluation {
 /** A check with no segment at all has the status of its rule on no rows. */
 export function withoutSegments({ status, expected, message }: Evaluation): Evaluation {
   return { status, value: status === "pass" ? 0 : null, expected, message, segments: [] };
+}
+
+/** For a check that would pass, but for these segments that failed and are skipped now. */
+export function asSkipped(evaluation: Evaluation, segments: readonly SegmentResult[]): Evaluation {
+  const count = countOf(segments.length, "segment that failed is", "segments that failed are");
+  const message = [`${count} skipped`, ...describeSome(segments, SEGMENTS_IN_MESSAGE)].join(". ");
+  return { ...evaluation, status: "skipped", value: null, message };
 }
 
 /** One evaluation for a check, from those of its segments. `limits` are the numbers in the rule's threshold. */
@@ -117,6 +124,7 @@ export function summarize(segments: readonly EvaluatedSegment[], limits: readonl
     message: sentences.join(". "),
     segments: results.slice(0, MAX_LISTED_SEGMENTS),
     unlistedSegments: nonEmpty(results.slice(MAX_LISTED_SEGMENTS)),
+    skippedSegments: nonEmpty(skipped.map(toResult)),
     approximate: segments.find(({ approximate }) => approximate)?.approximate,
   });
   const unmeasured = errors.length === 0 ? [] : [share(errors, "can't be checked", "can't be checked")];

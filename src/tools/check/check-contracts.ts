@@ -55,6 +55,7 @@ function publicResult(result: Result, workspace: Workspace): CheckResult {
     missingTable: _missingTable,
     newestRowAt: _newestRowAt,
     unlistedSegments: _unlistedSegments,
+    skippedSegments: _skippedSegments,
     failingSegments: _failingSegments,
     ...rest
   } = result;

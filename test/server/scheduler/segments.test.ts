@@ -18,6 +18,7 @@ const custom = (fields: string) =>
   `{ type: custom, engine: contractd, implementation: { ${fields}, by: [g] } }`;
 const ROW_COUNT = "{ metric: rowCount, mustBeGreaterThan: 0, arguments: { by: [g] } }";
 const NO_NULLS = "name: v, quality: [{ metric: nullValues, mustBe: 0, arguments: { by: [g] } }]";
+const AVERAGE = custom("aggregate: avg, mustBeLessThan: 5");
 const DAILY = own("window: { column: at, last: 1d, align: day }");
 const LOADS = `CREATE TABLE t AS SELECT day + interval '2h' AS at, g, 1 AS v
   FROM generate_series(timestamptz '2029-12-10Z', '2030-01-28Z', '1 day') day,
@@ -152,4 +153,39 @@ it("learns each segment's growth where the table has no window", async () => {
   expect(await load(18, "a,new")).toMatchObject([
     { status: "fail", segments: [{ key: { g: "b" }, value: 0 }] },
   ]);
+});
+
+it.each([
+  ["with no window", undefined],
+  ["with a window", DAILY],
+])("keeps an incident open while its failing segment is skipped, %s", async (_name, window) => {
+  const { segmented, change, db } = await monitor(
+    LOADS,
+    ["name: g", `name: v, quality: [${AVERAGE}]`],
+    window,
+  );
+  const resolutions = () => db("incidents").pluck("resolution");
+  await change("UPDATE t SET v = 9 WHERE g <> 'Germany'");
+  expect(await segmented("09T06:00")).toMatchObject([{ status: "fail", value: 2 }]);
+  await change("UPDATE t SET v = NULL WHERE g = 'Mexico'");
+  expect(await segmented("09T07:00")).toMatchObject([{ status: "fail", value: 1 }]);
+
+  await change("UPDATE t SET v = 1 WHERE g = 'France'");
+  const message = "1 segment that failed is skipped. g = Mexico: No row has a value, so there is no average";
+  for (const time of ["09T08:00", "09T12:00"])
+    expect(await segmented(time)).toMatchObject([{ status: "skipped", value: null, message }]);
+  expect(await resolutions()).toEqual([null]);
+
+  // One that never failed holds nothing back.
+  await change("UPDATE t SET v = CASE WHEN g <> 'Germany' THEN 1 END");
+  expect(await segmented("09T13:00")).toMatchObject([{ status: "pass" }]);
+  expect(await resolutions()).toEqual(["repaired"]);
+});
+
+it("takes a failure for aged out where its segment is skipped in the window that failed", async () => {
+  const { segmented, change } = await monitor(LOADS, ["name: g", `name: v, quality: [${AVERAGE}]`], DAILY);
+  await change("UPDATE t SET v = 9 WHERE g = 'Mexico' AND at < '2030-01-09Z'");
+  expect(await segmented("09T06:00")).toMatchObject([{ status: "fail" }]);
+  await change("UPDATE t SET v = NULL WHERE v = 9");
+  expect(await segmented("10T06:00")).toMatchObject([{ status: "pass", agedOut: expect.anything() }]);
 });
