@@ -67,6 +67,7 @@ export async function* measure({ rounds }: Options): AsyncIterable<Measurement> 
     "a contract checked every 5 minutes for a month": "contracts/c0",
     "its incident": `incidents/${incident!.incident_id}`,
     "a consumer of 100 contracts": "consumers/reader0",
+    "the list of their 20 consumers": "consumers",
   };
   for (const [view, path] of Object.entries(views)) {
     let bytes = 0;

@@ -76,11 +76,15 @@ export function isWithinLimit({ upTo }: Waiver, check: Check, { value }: Evaluat
   return failsOnlyUpward(check) || !holds({ conditions: upperBounds(check), unit: "rows" }, value);
 }
 
-/** The waivers that can cover a failure of the check at this instant, the longest first. */
-export function waiversInForce(check: Check, contract: Contract, at: Date): Waiver[] {
+/** The waivers that can cover a failure of the check until they end, the longest first. */
+export function applicableWaivers(check: Check, contract: Contract): Waiver[] {
   return waiversOf(check, contract)
-    .filter((waiver) => at < waiver.endsAt && waiverProblem(waiver, check) === undefined)
+    .filter((waiver) => waiverProblem(waiver, check) === undefined)
     .sort((a, b) => b.endsAt.getTime() - a.endsAt.getTime());
+}
+
+export function waiversInForce(check: Check, contract: Contract, at: Date): Waiver[] {
+  return applicableWaivers(check, contract).filter(({ endsAt }) => at < endsAt);
 }
 
 export function appliedWaiverOf({ reason, until, endsAt, upTo, rows }: Waiver): AppliedWaiver {

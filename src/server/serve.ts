@@ -18,7 +18,8 @@ import { RunMetrics } from "./api/metrics.ts";
 import { startChangeNotifications } from "./services/notice-periods.ts";
 import { startWeeklyDigests } from "./services/weekly-digest.ts";
 import { openRunner, type Runner } from "./scheduler/runner.ts";
-import { type Probed, probeRoutes } from "./api/probes.ts";
+import { probeRoutes } from "./api/probes.ts";
+import type { FindOutline } from "./queries/consumer-status.ts";
 import { RunQueue } from "./scheduler/queue/run-queue.ts";
 import { startScheduler } from "./scheduler/scheduler.ts";
 import { type Shutdown, Teardown } from "./shutdown.ts";
@@ -50,9 +51,10 @@ export async function serve(
   const storeMonitor = new StoreMonitor(settings);
   const daemon: Daemon = { ...settings, ...shutdown, teardown, metrics, storeMonitor };
   let store: Store | undefined;
-  let working: ReturnType<Probed["working"]>;
+  let working: Awaited<ReturnType<typeof startWork>> | undefined;
   const open = probeRoutes({ metrics, stopping, storeMonitor, working: () => working });
-  const service = { config, db: (): Store["db"] | undefined => store?.db, now, open, stopping };
+  const findOutline: FindOutline = (text) => working?.context.contractSync.findOutline(text);
+  const service = { config, db: (): Store["db"] | undefined => store?.db, now, open, stopping, findOutline };
   const app = createApp({ ...service, identify: identifyOverNetwork(config.http), page: createPage });
   try {
     const { url } = teardown.keep(await listen(app, config.http));

@@ -1,4 +1,5 @@
 import { type Check, sweepInterval } from "../../checks/check.ts";
+import type { ContractHeader } from "../../checks/outline.ts";
 import type { Result } from "../../checks/result.ts";
 import { clamp, HOUR, type Instant, MINUTE } from "../../lib/time/units.ts";
 import { nextSlot } from "../../lib/time/slots.ts";
@@ -110,9 +111,9 @@ export function validityFinder({
   schedule,
   shortestInterval,
   finishedAt,
-}: Pick<ObservedRun, "contract" | "schedule" | "shortestInterval" | "finishedAt">): (
-  check: Check,
-) => Validity {
+}: Pick<ObservedRun, "schedule" | "shortestInterval" | "finishedAt"> & {
+  readonly contract: ContractHeader;
+}): (check: Pick<Check, "schedule" | "sweep">) => Validity {
   const { timezone, calendar } = contract.settings;
   const validities = new Map<string | undefined, Validity>();
   function validityOf(ruleSchedule: string | undefined): Validity {

@@ -32,7 +32,11 @@ export function allowsNoBadRows({ rule }: Check): boolean {
 }
 
 /** The segments of an earlier failure that are skipped or have an error, and so may still be bad. */
-function unmeasuredSegments(check: Check, evaluation: Evaluation, failure: Failure | undefined): SegmentResult[] {
+function unmeasuredSegments(
+  check: Check,
+  evaluation: Evaluation,
+  failure: Failure | undefined,
+): SegmentResult[] {
   // An anomaly skips a small segment in every window in which it has rows, so it would never be repaired.
   if (!failure?.segments || (evaluation.window && ruleTypeOf(check.rule).usesBaseline)) return [];
   const failed = new Set(failure.segments);
@@ -196,7 +200,8 @@ export async function noteAgedOut(
     const present = evaluations.get(lookBack.original);
     const then = await evaluateOutcome(check, outcome, request);
     const failure = request.checkStates?.get(check.id)?.failure;
-    if (!present || (then.status === "pass" && unmeasuredSegments(check, then, failure).length === 0)) continue;
+    if (!present || (then.status === "pass" && unmeasuredSegments(check, then, failure).length === 0))
+      continue;
     const agedOut = hullOf([present.agedOut ?? lookBack.window, lookBack.window]);
     evaluations.set(lookBack.original, { ...present, agedOut });
   }

@@ -8,6 +8,7 @@ import { StoreOutageError } from "../../store/errors.ts";
 import { findPerson, isRevoked } from "../../store/sessions.ts";
 import { type Actor, UNLIMITED } from "../access/authorize.ts";
 import { actorOf } from "../access/oidc.ts";
+import type { FindOutline } from "../queries/consumer-status.ts";
 import { type ApiEnv, USER_HEADER } from "./api.ts";
 import { findSessionToken, findToken, OIDC_COOKIE, SESSION_COOKIE } from "./credentials.ts";
 
@@ -108,6 +109,7 @@ export interface Service {
   /** Undefined while the daemon waits for its store. */
   readonly db: () => Knex | undefined;
   readonly now: () => Date;
+  readonly findOutline?: FindOutline;
 }
 
 export function requireStore({ db }: Service): Knex {
@@ -125,6 +127,7 @@ export function authenticate(service: Service): MiddlewareHandler<ApiEnv> {
     c.set("caller", await service.identify(c.req, now, () => requireStore(service)));
     c.set("db", requireStore(service));
     c.set("config", service.config);
+    c.set("findOutline", service.findOutline);
     await next();
   };
 }

@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { Knex } from "knex";
 import type { Config } from "../../config/config.ts";
 import type { Actor } from "../access/authorize.ts";
+import type { FindOutline } from "../queries/consumer-status.ts";
 import type { ActorContext } from "../services/perform.ts";
 
 /** What a route under `/api/v1` finds in `c.var`. A file of routes exports a `new Hono<ApiEnv>()`. */
@@ -16,6 +17,8 @@ export interface ApiEnv {
     now: Date;
     /** Set in the daemon. A request that waits answers once this is aborted. */
     stopping?: AbortSignal;
+    /** Set in the daemon. */
+    findOutline?: FindOutline;
   };
 }
 

@@ -37,7 +37,10 @@ export const consumerRoutes = new Hono<ApiEnv>()
       query: pageQuery,
       gives: "`consumers`, with `total` and `more`.",
     }),
-    async (c) => c.json(await readConsumers(c.var.db, parseInput(pageQuery, c.req.query()), c.var.now)),
+    async (c) => {
+      const { db, now, findOutline } = c.var;
+      return c.json(await readConsumers(db, parseInput(pageQuery, c.req.query()), now, findOutline));
+    },
   )
   .get(
     "/consumers/:name",

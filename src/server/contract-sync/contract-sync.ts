@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ContractOutline } from "../../checks/outline.ts";
 import { parseStored, loadContractText } from "../../store/catalog/contracts.ts";
 import { checkIn, leave } from "../../store/catalog/replicas.ts";
 import type { StoredTarget } from "../../store/catalog/targets.ts";
@@ -84,6 +85,10 @@ export class ContractSync implements Stoppable {
     if (!stored) return undefined;
     const source = config.contracts.find(({ path }) => path === stored.source);
     return toMonitored(parseStored(stored), stored.text, config, source);
+  }
+
+  findOutline(text: string): ContractOutline | undefined {
+    return this.#files?.outlines.get(text);
   }
 
   async stop(): Promise<void> {

@@ -1,3 +1,4 @@
+import { type ContractOutline, contractOutlineOf } from "../../checks/outline.ts";
 import type { Config, ContractSource } from "../../config/config.ts";
 import type { DefaultsFile } from "../../contract/defaults/parse.ts";
 import { contractFileOf, standaloneTextOf } from "../../contract/load.ts";
@@ -32,6 +33,8 @@ export type FileEntry = MonitoredEntry | IdleEntry | BrokenEntry;
 export interface LoadedFile {
   readonly entry: FileEntry;
   readonly monitored?: Monitored;
+  /** Of a monitored contract that has consumers. */
+  readonly outline?: ContractOutline;
 }
 
 const MAX_PROBLEMS = 5;
@@ -64,6 +67,7 @@ export function loadedFileOf(
     return {
       entry: { kind: "monitored", line, blankDefaults, ...publicationOf(monitored, place, now) },
       monitored,
+      outline: consumers.length > 0 ? contractOutlineOf(contract, monitored.checks) : undefined,
     };
   } catch (error) {
     const problem = error instanceof UserError ? error.message : `${file}: ${messageOf(error)}`;

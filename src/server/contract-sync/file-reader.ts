@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import type { ContractOutline } from "../../checks/outline.ts";
 import type { Config, ContractSource } from "../../config/config.ts";
 import { findContractFiles, type FoundFile } from "../../contract/find-files.ts";
 import { MAX_BYTES } from "../../contract/limits.ts";
@@ -17,6 +18,8 @@ export interface Files {
   readonly entries: readonly FileEntry[];
   /** The contracts that are kept parsed, so that a run need not parse its own again. */
   readonly parsed: ReadonlyMap<FileEntry, Monitored | undefined>;
+  /** By their text. They are kept also where there is no room for the parsed contract. */
+  readonly outlines: ReadonlyMap<string, ContractOutline>;
   /** Each configured path, with the reason where it could not be listed. */
   readonly sources: ReadonlyMap<string, string | undefined>;
 }
@@ -81,7 +84,7 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
       if (before?.digest === digest) return { ...before, stamp };
       const loaded = loadedFileOf({ file, content, defaults }, source, config, now());
       room += keptLength(before);
-      if (keptLength(loaded) > room) return { stamp, digest, entry: loaded.entry };
+      if (keptLength(loaded) > room) return { stamp, digest, ...loaded, monitored: undefined };
       room -= keptLength(loaded);
       return { stamp, digest, ...loaded };
     }
@@ -107,7 +110,12 @@ export function fileReader({ config, now }: DaemonContext): (signal?: AbortSigna
       listing = again;
     }
     const parsed = new Map([...known.values()].map(({ entry, monitored }) => [entry, monitored]));
-    const files = { entries: [...parsed.keys()], parsed, sources: listing.sources };
+    const outlines = new Map(
+      [...known.values()].flatMap(({ entry, outline }) =>
+        outline && entry.kind === "monitored" ? [[entry.text, outline] as const] : [],
+      ),
+    );
+    const files = { entries: [...parsed.keys()], parsed, outlines, sources: listing.sources };
     last = { digest: listing.digest, files };
     return last.files;
   };

@@ -1,5 +1,7 @@
 import type { Knex } from "knex";
 import { needsOf, unknownConsumer } from "../../tools/check/consumer.ts";
+import { elementOf, elementOfResult } from "../../checks/affected-consumers.ts";
+import { type ContractHeader, type ContractOutline, contractOutlineOf } from "../../checks/outline.ts";
 import { checksOf } from "../../checks/derive/checks-of.ts";
 import type { Contract } from "../../contract/model.ts";
 import { MINUTE } from "../../lib/time/units.ts";
@@ -9,7 +11,7 @@ import { type Health, withStoreFailure, worstFirst, worstOf } from "../../store/
 import { listLatestResults, type TargetResults } from "../../store/history/latest.ts";
 import { NotFoundError } from "../../store/errors.ts";
 import { findWriteFailure } from "../../store/writable.ts";
-import { evaluateUse, type Use, type UsedContract, withdrawnUse } from "./evaluate-use.ts";
+import { evaluateOutline, evaluateUse, type Use, type UsedContract, withdrawnUse } from "./evaluate-use.ts";
 import { parseStored } from "../../store/catalog/contracts.ts";
 
 export interface ConsumerStatus {
@@ -28,6 +30,9 @@ export interface UseFilter {
   readonly at?: Date;
 }
 
+/** The outline of the contract with this text, where the replica has loaded it from a file of its own. */
+export type FindOutline = (text: string) => ContractOutline | undefined;
+
 interface Uses {
   /** Every version of the contracts that list the consumer. */
   readonly contracts: readonly Contract[];
@@ -41,7 +46,7 @@ interface Uses {
 // Includes results from a replica whose clock is a little ahead, so that its failure isn't missed.
 const CLOCK_SKEW = 5 * MINUTE;
 
-// Parsed contracts are large, and parsing them holds up the scheduler.
+// Reading the results of more, or parsing more, would hold up the scheduler.
 const CONTRACTS_AT_ONCE = 50;
 
 /** Whether a consumer can trust what it reads, from the store alone. Throws NotFoundError for an unknown name. */
@@ -66,19 +71,22 @@ export async function loadUses(db: Knex, consumer: string, now: Date, filter: Us
     wanted.map(({ id }) => id),
     until,
   );
-  const { uses, withdrawn } = usesIn(consumer, wanted, targets, now);
+  const { uses, withdrawn } = usesIn(consumer, wanted, targets, now, (contract, isUsed) =>
+    checksOf(contract).filter((check) => isUsed(elementOf(check))),
+  );
   return { contracts: wanted, uses: onServer(uses, consumer, filter.server), withdrawn, until };
 }
 
-function usesIn(
+function usesIn<C extends ContractHeader, K>(
   consumer: string,
-  contracts: readonly Contract[],
+  contracts: readonly C[],
   targets: readonly TargetResults[],
   now: Date,
-): { uses: Use[]; withdrawn: UsedContract[] } {
+  usedChecksOf: (contract: C, isUsed: (element: string | null) => boolean) => K[],
+): { uses: Use<C, K>[]; withdrawn: UsedContract[] } {
   const { served, withdrawn } = needsOf(consumer, contracts, now);
-  const uses = [...served].flatMap(([contract, wants]) => {
-    const checks = checksOf(contract).filter(wants);
+  const uses = [...served].flatMap(([contract, isUsed]) => {
+    const checks = usedChecksOf(contract, isUsed);
     return targets
       .filter(({ contractId, major }) => contractId === contract.id && major === contract.major)
       .map((target) => ({ contract, checks, target }));
@@ -94,6 +102,7 @@ export async function loadStatuses<Listed extends { consumer: string; contracts:
   db: Knex,
   consumers: readonly Listed[],
   now: Date,
+  findOutline?: FindOutline,
 ): Promise<(Listed & { status: Health })[]> {
   const storeFailure = await findWriteFailure(db);
   const until = new Date(now.getTime() + CLOCK_SKEW);
@@ -104,11 +113,15 @@ export async function loadStatuses<Listed extends { consumer: string; contracts:
     const unread = new Set(open.flatMap(({ listed }) => listed.contracts).filter((id) => !read.has(id)));
     if (unread.size === 0) break;
     const ids = [...unread].slice(0, CONTRACTS_AT_ONCE);
-    const contracts = (await listKnownTexts(db, ids)).map(parseStored);
+    const contracts = (await listKnownTexts(db, ids)).map(
+      (stored) => findOutline?.(stored.text) ?? parseOutline(stored),
+    );
     const targets = await listLatestResults(db, ids, until);
     for (const { listed, found } of open) {
-      const { uses, withdrawn } = usesIn(listed.consumer, contracts, targets, now);
-      const used = [...uses.map((use) => evaluateUse(use, now)), ...withdrawn];
+      const { uses, withdrawn } = usesIn(listed.consumer, contracts, targets, now, ({ checks }, isUsed) =>
+        checks.filter((check) => isUsed(elementOfResult(check))),
+      );
+      const used = [...uses.map((use) => evaluateOutline(use, now)), ...withdrawn];
       found.push(...used.map(({ status }) => ({ status })));
     }
     for (const id of ids) read.add(id);
@@ -117,6 +130,11 @@ export async function loadStatuses<Listed extends { consumer: string; contracts:
     ...listed,
     status: worstOf(withStoreFailure(found, storeFailure)),
   }));
+}
+
+function parseOutline(stored: { readonly text: string; readonly file: string }): ContractOutline {
+  const contract = parseStored(stored);
+  return contractOutlineOf(contract, checksOf(contract));
 }
 
 export async function evaluateUses(

@@ -5,7 +5,13 @@ import { listConsumers } from "../../store/catalog/consumers.ts";
 import { loadLineage } from "../../store/catalog/lineage.ts";
 import { type Health, worstFirst } from "../../store/history/health.ts";
 import { type ConsumerRecord, isSameVersion, loadConsumerRecords } from "./consumer-record.ts";
-import { type ConsumerStatus, evaluateUses, loadStatuses, loadUses } from "./consumer-status.ts";
+import {
+  type ConsumerStatus,
+  evaluateUses,
+  type FindOutline,
+  loadStatuses,
+  loadUses,
+} from "./consumer-status.ts";
 import type { UsedContract } from "./evaluate-use.ts";
 import { type PageInfo, pageOf, type Paging } from "./paging.ts";
 import { type ContractSummary, readSummaries } from "./summary.ts";
@@ -35,9 +41,14 @@ export interface ConsumerList extends PageInfo {
   readonly consumers: readonly ListedConsumer[];
 }
 
-export async function readConsumers(db: Knex, paging: Paging, now: Date): Promise<ConsumerList> {
+export async function readConsumers(
+  db: Knex,
+  paging: Paging,
+  now: Date,
+  findOutline?: FindOutline,
+): Promise<ConsumerList> {
   const { items, ...pageInfo } = pageOf(await listConsumers(db), paging);
-  return { consumers: await loadStatuses(db, items, now), ...pageInfo };
+  return { consumers: await loadStatuses(db, items, now, findOutline), ...pageInfo };
 }
 
 export async function readConsumer(

@@ -1,10 +1,10 @@
 import type { CheckRun } from "../../tools/check/report.ts";
 import type { Check } from "../../checks/check.ts";
+import { type CheckOutline, checkOutlineOf, type ContractHeader } from "../../checks/outline.ts";
 import type { AppliedWaiver, Status } from "../../checks/result.ts";
 import { goesByLastChange, measuresRecency } from "../../checks/watched-tables.ts";
-import { appliedWaiverOf, waiversInForce } from "../../checks/waivers.ts";
-import type { Contract, Waiver } from "../../contract/model.ts";
-import { pathName } from "../../contract/property-path.ts";
+import { appliedWaiverOf } from "../../checks/waivers.ts";
+import type { Contract } from "../../contract/model.ts";
 import { formatInstant, listOf } from "../../lib/text/format.ts";
 import { validityFinder } from "../../alerting/slo/status.ts";
 import { type Health, healthOf } from "../../store/history/health.ts";
@@ -34,14 +34,25 @@ export interface UsedContract {
 }
 
 /** The checks of one target that a consumer depends on. */
-export interface Use {
-  readonly contract: Contract;
-  readonly checks: readonly Check[];
+export interface Use<C = Contract, K = Check> {
+  readonly contract: C;
+  readonly checks: readonly K[];
   readonly target: TargetResults;
 }
 
-/** Evaluates the checks that a consumer depends on by their latest results. A result that is too old is unknown. */
 export function evaluateUse(use: Use, now: Date, dataSince?: Date): UsedContract {
+  const objects = new Set(use.checks.flatMap(({ object }) => object ?? []));
+  const recency = dataSince ? [...objects].map((object) => evaluateDataSince(use, object, dataSince)) : [];
+  const checks = use.checks.map((check) => checkOutlineOf(check, use.contract));
+  return evaluateOutline({ ...use, checks }, now, recency);
+}
+
+/** Evaluates the checks that a consumer depends on by their latest results. A result that is too old is unknown. */
+export function evaluateOutline(
+  use: Use<ContractHeader, CheckOutline>,
+  now: Date,
+  recency: readonly UsedResult[] = [],
+): UsedContract {
   const { contract, checks } = use;
   const { server, owner, schedule, shortestInterval, results } = use.target;
   const latest = new Map(results.map((result) => [result.check, result]));
@@ -58,7 +69,7 @@ export function evaluateUse(use: Use, now: Date, dataSince?: Date): UsedContract
     if (now.getTime() <= validity.overdueAt)
       return {
         ...identityOf(check),
-        ...waivedPart(result, waiversInForce(check, contract, now)),
+        ...waivedPart(result, check, now),
         status,
         value,
         expected,
@@ -68,8 +79,6 @@ export function evaluateUse(use: Use, now: Date, dataSince?: Date): UsedContract
     const [last, due] = [checkedAt, validity.dueAt].map((instant) => formatInstant(new Date(instant)));
     return unknown(check, checkedAt, `Last measured at ${last} (${status}), and due again at ${due}`);
   });
-  const objects = new Set(checks.flatMap(({ object }) => object ?? []));
-  const recency = dataSince ? [...objects].map((object) => evaluateDataSince(use, object, dataSince)) : [];
   return summary({ contract: contract.id, version: contract.version, server, owner }, [
     ...evaluated,
     ...recency,
@@ -128,21 +137,23 @@ export function withdrawnUse({ contract, version, server, results }: CheckRun): 
 /** A failure whose waiver has ended, or was deleted or narrowed, counts in full, also before the check has run again. */
 function waivedPart(
   { waiver: recorded, severity, value }: RecordedResult,
-  inForce: readonly Waiver[],
+  { waivers }: CheckOutline,
+  now: Date,
 ): Partial<Pick<UsedResult, "waiver" | "severity">> {
-  const waiver = inForce.find(
-    ({ upTo, rows }) =>
+  const waiver = waivers?.find(
+    ({ endsAt, upTo, rows }) =>
+      now < endsAt &&
       (upTo === undefined || (value !== null && value <= upTo.value)) &&
       (rows === undefined || rows === recorded?.rows),
   );
   return recorded && waiver ? { waiver: appliedWaiverOf(waiver), severity } : {};
 }
 
-function identityOf({ id, object, property, metric, severity }: Check): CheckIdentity {
-  return { check: id, object, property: property ? pathName(property) : null, metric, severity };
+function identityOf({ id, object, property, metric, severity }: CheckOutline): CheckIdentity {
+  return { check: id, object, property, metric, severity };
 }
 
-function unknown(check: Check, checkedAt: string | null, message: string): UsedResult {
+function unknown(check: CheckOutline, checkedAt: string | null, message: string): UsedResult {
   return { ...identityOf(check), status: "unknown", value: null, expected: null, message, checkedAt };
 }
 

@@ -6,7 +6,7 @@ import { ContractSync } from "../contract-sync/contract-sync.ts";
 import type { Teardown } from "../shutdown.ts";
 
 export interface Runner extends DaemonContext {
-  readonly contractSync: Pick<ContractSync, "loadContract">;
+  readonly contractSync: Pick<ContractSync, "loadContract" | "findOutline">;
   readonly warehouses: Warehouses;
 }
 

@@ -89,7 +89,8 @@ export const viewRoutes = new Hono<ApiEnv>()
   })
   .get("/consumers", async (c) => {
     const query = queryOf(c, PAGED);
-    return show(c, <ConsumersView list={await readConsumers(c.var.db, query, c.var.now)} paging={query} />);
+    const list = await readConsumers(c.var.db, query, c.var.now, c.var.findOutline);
+    return show(c, <ConsumersView list={list} paging={query} />);
   })
   .get("/consumers/:name", async (c) => {
     const query = queryOf(c, PAGED);

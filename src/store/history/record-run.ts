@@ -83,7 +83,9 @@ export async function recordRun(
     queries: run.queries,
     bytesScanned: run.bytesScanned === undefined ? null : Math.round(run.bytesScanned),
     querySeconds: run.querySeconds ?? null,
-    results: toJson(run.results.map(({ unlistedSegments: _unlisted, skippedSegments: _skipped, ...result }) => result)),
+    results: toJson(
+      run.results.map(({ unlistedSegments: _unlisted, skippedSegments: _skipped, ...result }) => result),
+    ),
   });
   return inserted?.id;
 }

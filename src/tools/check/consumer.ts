@@ -1,5 +1,4 @@
-import type { Check } from "../../checks/check.ts";
-import type { Contract } from "../../contract/model.ts";
+import type { ContractHeader } from "../../checks/outline.ts";
 import { isMonitored } from "../../contract/status.ts";
 import { elementOf, usesElement } from "../../checks/affected-consumers.ts";
 import { UserError } from "../../lib/errors.ts";
@@ -9,11 +8,11 @@ import { dependenciesOf, type Dependency, type ContractVersion } from "../../con
 import type { CheckRun } from "./report.ts";
 import type { CheckJob, JobSelection } from "./select.ts";
 
-interface PublishedVersion extends ContractVersion {
-  readonly contract: Contract;
+interface PublishedVersion<C extends ContractHeader = ContractHeader> extends ContractVersion {
+  readonly contract: C;
 }
 
-function versionOf(contract: Contract): PublishedVersion {
+function versionOf<C extends ContractHeader>(contract: C): PublishedVersion<C> {
   const { id, version, endOfLife, settings } = contract;
   return {
     id,
@@ -48,23 +47,25 @@ function missingVersionRun(
   return { contract: id, version, server: servers[0]?.name ?? "default", file, queries: 0, results };
 }
 
-export interface Needs {
-  /** For each version that serves the consumer, which of its checks are about what the consumer uses. */
-  readonly served: ReadonlyMap<Contract, (check: Check) => boolean>;
+interface Needs<C> {
+  /** For each version that serves the consumer, whether it uses an element. */
+  readonly served: ReadonlyMap<C, (element: string | null) => boolean>;
   /** A failed run for each version that it asks for and that is not offered. */
   readonly withdrawn: CheckRun[];
 }
 
-export function needsOf(name: string, contracts: readonly Contract[], now: Date): Needs {
+export function needsOf<C extends ContractHeader>(
+  name: string,
+  contracts: readonly C[],
+  now: Date,
+): Needs<C> {
   const versions = contracts.map(versionOf);
   const dependencies = dependenciesOf(name, versions, now);
-  const served = new Map<Contract, (check: Check) => boolean>();
+  const served = new Map<C, (element: string | null) => boolean>();
   for (const published of versions) {
     const met = dependencies.filter(({ offered }) => offered.includes(published));
     if (met.length > 0)
-      served.set(published.contract, (check) =>
-        met.some(({ consumer }) => usesElement(consumer, elementOf(check))),
-      );
+      served.set(published.contract, (element) => met.some(({ consumer }) => usesElement(consumer, element)));
   }
   const unmet = dependencies.filter(({ offered }) => offered.length === 0);
   return { served, withdrawn: unmet.map((each) => missingVersionRun(each, versions)) };
@@ -90,8 +91,8 @@ export function forConsumer(
     throw new UserError(unknownConsumer(name, names));
   }
   const jobs = selection.jobs.flatMap((job): CheckJob[] => {
-    const wants = served.get(job.contract);
-    return wants ? [{ ...job, wants }] : [];
+    const uses = served.get(job.contract);
+    return uses ? [{ ...job, wants: (check) => uses(elementOf(check)) }] : [];
   });
   return { jobs, withdrawn };
 }
