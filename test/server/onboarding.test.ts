@@ -41,7 +41,7 @@ it.each(Object.entries(TABLES))(
     const { contracts } = await importContracts(options);
     const text = `${contracts[0]!.text}support: [{ channel: "#owners", tool: slack }]\n`;
     const site = await runsOn({ type: "postgres", url: warehouse.url }, { t: text });
-    const { tick, noticeLoad } = await schedulerAt(at(2, 6), site.runner, "wh");
+    const { tick, noticeLoad, printed } = await schedulerAt(at(2, 6), site.runner, "wh");
 
     async function change(day: number, hour: number, sql: string) {
       await changeCounted(warehouse, sql);
@@ -78,11 +78,14 @@ it.each(Object.entries(TABLES))(
     await ticks(23, 4, 12);
     await load(24);
     expect(await news(), "missing").toEqual(ONE_ALERT);
+    const leftOver = () => printed().match(/Last seen failing +t.anomaly\S+ \d+ rows/g);
+    expect(leftOver()).toEqual([expect.stringContaining(" 0 rows")]);
 
     await ticks(25, 5, 9);
     await load(25, 13);
     await load(26);
     expect(await news(), "late").toEqual(ONE_ALERT);
+    expect(leftOver()).toHaveLength(1);
 
     // A load that brings only half of its rows ends the lateness, and is a fault of its own.
     await load(27);

@@ -1,9 +1,11 @@
 import type { Message } from "../../channels/notification.ts";
+import { stillAffected } from "../causes/affected.ts";
 import {
   type CheckEnding,
   type Incident,
   type IncidentKind,
   isGoodEnding,
+  isSameTarget,
   type Subscriber,
   type Resolution,
 } from "../incidents/incident.ts";
@@ -39,6 +41,7 @@ export function endMessage(incident: Incident, subscriber: Subscriber): Message 
       { label: "From", text: timeOf(beganAt) },
       { label: "Until", text: timeOf(endedAt) },
       ...factsOf({
+        "Last seen failing": subscriber.audience === "consumer" ? undefined : leftInTable(incident),
         Downstream:
           tables &&
           `${tables}. What still fails there after its next load, or in an hour, gets its own alert.`,
@@ -52,6 +55,14 @@ export function endMessage(incident: Incident, subscriber: Subscriber): Message 
     mentions: [],
     actionable: false,
   };
+}
+
+/** A missed load's empty window sends no alert of its own, so the end of the SLA's incident must not hide it. */
+function leftInTable(incident: Incident): string {
+  return stillAffected(incident)
+    .filter(({ target, subject }) => isSameTarget(target, incident.target) && subject === subjectOf(incident))
+    .map(({ title, text }) => `${title}: ${asSentence(text)}`)
+    .join(" ");
 }
 
 export function worstEnding(endings: readonly Pick<CheckEnding, "how">[]): Resolution {
