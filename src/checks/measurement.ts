@@ -54,6 +54,8 @@ export interface DeclaredType {
   readonly declared?: ColumnType;
   /** What `export` writes in its place, where the engine lacks it. */
   readonly substitute?: ColumnType;
+  /** The `physicalType` is another engine's and has no known meaning, so its substitute is a guess. */
+  readonly isUnknown?: boolean;
 }
 
 export interface RowsCounted {

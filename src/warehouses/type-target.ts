@@ -20,6 +20,8 @@ export interface TypeTarget extends SqlFlavor {
   readonly parseType: (spelling: string) => PhysicalType;
   /** Whether the contract was written for another warehouse. */
   readonly isForeign: boolean;
+  /** Whether it was written for this one. With a server of no type, it is neither. */
+  readonly isOwn: boolean;
 }
 
 /** `server` is the contract's, which may be of another engine. */
@@ -34,7 +36,7 @@ export function typeTargetOf(
     // A name that the server's engine doesn't know may be a domain, which must not be replaced with a guess.
     return type.isGuess && engineOf(server) ? { kind: "other", name: type.name } : type;
   };
-  return { name, title, dialect, ddl, parseType, isForeign };
+  return { name, title, dialect, ddl, parseType, isForeign, isOwn: !isForeign && server?.type !== undefined };
 }
 
 /** Nothing for a plug-in that has no `ddl`. */

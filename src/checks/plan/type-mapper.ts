@@ -68,6 +68,23 @@ function isSubstituted(meant: ColumnType, spelt: ColumnType, { dialect, ddl }: T
   return !isPhysically(local, spelt) && (local.kind === "other" || !isPhysically(meant, spelt));
 }
 
+/** Whether a struct became JSON on its own engine, which has structs. There, a JSON column is a real change of type. */
+function lacksFields(meant: ColumnType, spelt: ColumnType, target: TypeTarget): boolean {
+  if (meant.items && spelt.items) return lacksFields(meant.items, spelt.items, target);
+  return meant.kind === "struct" && spelt.kind === "json" && target.isOwn && Boolean(target.ddl.types.struct);
+}
+
+/** Snowflake reports text of no stated length as having this one. */
+const UNLIMITED_LENGTH = 2 ** 24;
+
+/** A size that a contract leaves out matches any. One that `export` leaves out is unlimited. */
+function isNarrower(actual: ColumnType, written: ColumnType, types: TypeNames): boolean {
+  if (actual.items && written.items) return isNarrower(actual.items, written.items, types);
+  if (written.kind === "decimal" && types.hasUnlimitedDecimals)
+    return written.precision === undefined && actual.precision !== undefined;
+  return written.length === undefined && (actual.length ?? Infinity) < UNLIMITED_LENGTH;
+}
+
 /** Gives each property the type of a warehouse. A type's `name` is its spelling there. */
 export class TypeMapper {
   readonly #target: TypeTarget;
@@ -93,6 +110,8 @@ export class TypeMapper {
     const spelt = this.#spell(subject, meant, property);
     if (known ? isSubstituted(meant, spelt, this.#target) : changesSize(meant, spelt, this.#target.ddl.types))
       this.#notes.remark(`${subject} is ${meant.name}, and is written as ${spelt.name}.`);
+    if (known?.kind === "struct" && lacksFields(known, spelt, this.#target))
+      this.#notes.remark(`${subject} will fail its type check. Declare its fields under properties.`);
     return spelt;
   }
 
@@ -143,9 +162,9 @@ export class TypeMapper {
     return dialect.parseType(ddl.types.scalars[kind === "other" ? "text" : kind](type));
   }
 
-  #json(holds: "object" | "array"): ColumnType {
+  #json(holds?: "object" | "array"): ColumnType {
     const { dialect, ddl } = this.#target;
-    return dialect.parseType(ddl.types.scalars.json({ kind: "json", name: holds, holds }));
+    return dialect.parseType(ddl.types.scalars.json({ kind: "json", name: holds ?? "json", holds }));
   }
 
   #fields(subject: string, properties: readonly Property[]): Column[] {
@@ -166,8 +185,11 @@ export class TypeMapper {
 
   #array(subject: string, type: ColumnType, property: Property | undefined): ColumnType | undefined {
     const { types } = this.#target.ddl;
-    if ((!property?.items && !type.items) || !types.array) return undefined;
-    const items = this.typeOf(`${subject}[]`, property?.items, type.items);
+    const hasItems = Boolean(property?.items ?? type.items);
+    // A bare ARRAY must still be one of the engine's arrays, while JSON will do for the logical type.
+    if (!types.array || (!hasItems && property?.physicalType === undefined)) return undefined;
+    if (!hasItems) this.#notes.remark(`${subject} declares no items, so they are written as JSON.`);
+    const items = hasItems ? this.typeOf(`${subject}[]`, property?.items, type.items) : this.#json();
     const name = types.array(items);
     return name === undefined ? undefined : { kind: "array", name, items };
   }
@@ -186,5 +208,7 @@ export function declaredTypeOf(
   const measured = { kind: "type", actual, declared } as const;
   if (!declared || !typeTarget || isPhysically(declared, actual)) return measured;
   const substitute = dialect.parseType(new TypeMapper(typeTarget).typeOf(property.name, property).name);
-  return isPhysically(declared, substitute) ? measured : { ...measured, substitute };
+  if (isPhysically(declared, substitute) || lacksFields(declared, substitute, typeTarget)) return measured;
+  if (isNarrower(actual, substitute, typeTarget.ddl.types)) return measured;
+  return { ...measured, substitute, isUnknown: typeTarget.parseType(declared.name).kind === "other" };
 }

@@ -73,7 +73,13 @@ function probeType(source: Source, path: PropertyPath, rule: TypeRule): Probe<De
   if (field.parent?.type.kind !== "json") {
     if (physicalType === undefined && rule.logicalType === undefined)
       throw new PlanError("skipped", "The contract gives no type that can be checked on this type of server");
-    return known(declaredTypeOf({ ...field.property, physicalType }, field.type, source));
+    const measured = declaredTypeOf({ ...field.property, physicalType }, field.type, source);
+    if (measured.isUnknown && hasType(rule, measured))
+      throw new PlanError(
+        "skipped",
+        `${physicalType} is a type of another engine, and can't be compared with ${field.type.name}`,
+      );
+    return known(measured);
   }
   return probeCondition(source, NO_ROWS, isMistypedJson(source, field, rule), field);
 }

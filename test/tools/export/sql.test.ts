@@ -66,7 +66,11 @@ describe.each([
     await create(contract);
     const results = await typeResults(contract, url);
     expect(results.length).toBeGreaterThan(20);
-    expect(results.filter((result) => !result.startsWith("pass"))).toEqual([]);
+    // DuckDB has structs, so its own contracts must declare their fields.
+    const fieldless = ["STRUCT", "STRUCT<a INT64>", "ARRAY<STRUCT<a INT64>>"];
+    expect(results.filter((result) => !result.startsWith("pass")).map((result) => result.split("expected ")[1])).toEqual(
+      type === "duckdb" && url.startsWith("duckdb") ? fieldless : [],
+    );
   });
 
   test("rows outside the filter are not constrained", async () => {
@@ -138,6 +142,27 @@ test("only the type that export writes can take the place of one that the engine
 });
 
 test.each([
+  ["postgres", "ARRAY", "jsonb", "fail"],
+  ["postgres", "ENUM", "varchar(3)", "fail"],
+  ["bigquery", "BIGNUMERIC", "numeric(3)", "fail"],
+  ["snowflake", "GEOGRAPHY", "text", "skipped"],
+  ["snowflake", "GEOGRAPHY", "integer", "fail"],
+])("on PostgreSQL, a %s server's %s is no %s: %s", async (type, physicalType, actual, status) => {
+  const contract = contractWith([{ name: "changed", properties: [{ name: "a", physicalType }] }], {
+    servers: [{ server: "own", type }],
+  });
+  await postgres.query(`DROP TABLE IF EXISTS changed; CREATE TABLE changed (a ${actual})`);
+  expect(await typeResults(contract, postgres.url)).toEqual([expect.stringMatching(`^${status}`)]);
+});
+
+test("a struct with no fields on its own engine is named as one that will fail", async () => {
+  const objects = [{ name: "t", properties: [{ name: "a", physicalType: "STRUCT" }] }];
+  const { notes } = await exported("sql", contractWith(objects, { servers: [{ server: "own", type: "duckdb" }] }));
+  expect(notes).toContain("t.a will fail its type check. Declare its fields under properties.");
+});
+
+test.each([
+  ["postgres", "ARRAY", ["t.a declares no items, so they are written as JSON."]],
   ["postgres", "TINYINT", ["t.a is TINYINT, and is written as SMALLINT."]],
   ["postgres", "ARRAY<TINYINT>", ["t.a[] is TINYINT, and is written as SMALLINT."]],
   ["postgres", "MAP<STRING, INT>", ["t.a is MAP<STRING, INT>, and is written as JSONB."]],
