@@ -71,13 +71,22 @@ export async function writeNew(
   return paths;
 }
 
+/** With the byte-order mark of `original`, and in the encoding that it stands for. */
+function encodedLike(original: Buffer, text: string): Buffer {
+  const [start, marked] = [original.toString("hex", 0, 3), `\ufeff${text}`];
+  if (start.startsWith("fffe")) return Buffer.from(marked, "utf16le");
+  if (start.startsWith("feff")) return Buffer.from(marked, "utf16le").swap16();
+  return Buffer.from(start === "efbbbf" ? marked : text);
+}
+
 /** Replaces a file's text in one step, so that a full disk can't truncate it and a running daemon can't read half of it. */
 export async function replaceText(file: string, text: string): Promise<boolean> {
   const real = await realpath(file);
-  if (decodeUnicode(await readFile(file), file) === text) return false;
+  const bytes = await readFile(file);
+  if (decodeUnicode(bytes, file) === text) return false;
   const temporary = `${real}.${process.pid}.tmp`;
   try {
-    await writeFile(temporary, text);
+    await writeFile(temporary, encodedLike(bytes, text));
     await chmod(temporary, (await stat(real)).mode);
     await rename(temporary, real);
   } catch (error) {

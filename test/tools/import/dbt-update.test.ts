@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { replaceText } from "../../../src/tools/import/files.ts";
 import { importContracts } from "../../../src/tools/import/import-contracts.ts";
 import { runCli } from "../../support/cli.ts";
 import { NOON } from "../../support/contract.ts";
@@ -106,6 +107,56 @@ test("a rule that a person wrote first outlives dbt's", async () => {
   const own = (await textOf(orders())).replace("      - name: id\n", "$&        required: true\n");
   const { text } = await update(own, orders(), tested("not_null", "id"));
   expect((await update(text, orders())).text).toBe(own);
+});
+
+test.each([
+  ["a list of values", "quality: [{ metric: invalidValues, arguments: { validValues: [new] }, mustBe: 0 }]"],
+  ["a range", "logicalType: number\n        logicalTypeOptions: { minimum: 0, maximum: 7 }"],
+])("%s that a person wrote is kept while dbt's comes, changes and goes", async (_, rule) => {
+  const own = (await textOf(orders())).replace("      - name: status\n", `$&        ${rule}\n`);
+  const dbts = (last: number) =>
+    rule.startsWith("quality")
+      ? statuses("new", `s${last}`)
+      : tested("dbt_utils.accepted_range", "status", { min_value: 0, max_value: last });
+  let text = own;
+  for (const last of [20, 30]) {
+    ({ text } = await update(text, orders(), dbts(last)));
+    expect((await update(text, orders(), dbts(last))).contracts).toMatchObject([{ status: "unchanged" }]);
+  }
+  expect((await update(text, orders())).text).toBe(own);
+});
+
+test("a person's rule beside two of dbt's is not taken for one of them", async () => {
+  const feed = (error: number, warn: number) =>
+    source("feed", {
+      loaded_at_field: "at",
+      freshness: { error_after: { count: error, period: "hour" }, warn_after: { count: warn, period: "hour" } },
+    });
+  const withOwn = (text: string) =>
+    text.replace("slaProperties:\n", "$&  - { property: latency, value: 9, unit: d, element: feed.at }\n");
+  const { text } = await update(withOwn(await textOf(feed(4, 2))), feed(2, 1));
+  expect(text).toBe(withOwn(await textOf(feed(2, 1))));
+});
+
+test("a person's operator does not get dbt's beside it", async () => {
+  const text = (await textOf(orders(), statuses("new"))).replace("mustBe: 0", "mustBeLessThan: 10");
+  expect(await update(text, orders(), statuses("new"))).toMatchObject({
+    text,
+    notes: [expect.stringContaining("kept mustBeLessThan 10, where dbt has mustBe 0")],
+  });
+});
+
+test("an object that a person renamed still follows dbt", async () => {
+  const rename = (text: string) => text.replace("  - name: orders\n", "  - name: Sales\n    physicalName: orders\n");
+  const { text } = await update(rename(await textOf(...BEFORE)), ...AFTER);
+  expect(withoutRecord(text)).toBe(withoutRecord(rename(await textOf(...AFTER))));
+});
+
+test.each(["utf8", "utf16le"] as const)("a file in %s keeps its byte-order mark", async (encoding) => {
+  const file = saved("");
+  writeFileSync(file, "\ufeffid: é\r\n", encoding);
+  await replaceText(file, "id: è\r\n");
+  expect(readFileSync(file, encoding)).toBe("\ufeffid: è\r\n");
 });
 
 test("an edited limit stays until dbt changes it", async () => {

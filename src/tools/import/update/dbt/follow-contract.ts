@@ -11,9 +11,9 @@ import { edited, type ExistingContract, odcsIn } from "../existing.ts";
 import { merge, type SourceSchema } from "../merge.ts";
 import { Follower } from "./follow.ts";
 import type { Match } from "./match.ts";
-import { type Origin, originEdits, originOf } from "./origin.ts";
+import { type Origin, originEdits, originOf, withRenames } from "./origin.ts";
 import { Ownership } from "./ownership.ts";
-import { followedOf, itemsOf, LISTS, mappingOf } from "./parts.ts";
+import { followedOf, itemsOf, LISTS, mappingOf, partsOf } from "./parts.ts";
 
 /** A contract that has taken in dbt's changes. */
 export interface Followed {
@@ -169,8 +169,11 @@ export function followContract(
 ): Followed {
   const { contract } = before;
   const current = odcsIn(before.text);
-  const recorded = originOf(current)?.digests;
   const models = matches.map((match) => modelOf(project, before, match, note));
+  const digests = originOf(current)?.digests;
+  const oldNames = new Map(matches.map(({ node, object }) => [object.name.toLowerCase(), node.name.toLowerCase()]));
+  const parts = [current, statedOf(contract, current, models)].map((odcs) => partsOf(odcs));
+  const recorded = digests && parts.reduce((all, some) => withRenames(all, some, oldNames), digests);
   const ownership = new Ownership(
     current,
     recorded,

@@ -11,6 +11,7 @@ import {
   type ListKind,
   LISTS,
   mappingOf,
+  RULE_LISTS,
   textOf,
 } from "./parts.ts";
 
@@ -31,8 +32,6 @@ interface Outcome {
 const UNCHANGED: Outcome = { edits: [] };
 /** What stays of a table or a column that dbt no longer has, where a person added to it. */
 const DECLARATION = ["id", "physicalName", "description", "logicalType", "physicalType"];
-/** The lists in which each entry is a rule, so that dbt's can stand beside a person's on the same thing. */
-const RULE_LISTS = ["quality", "slaProperties", "relationships"];
 
 function shown(value: unknown): string {
   return truncate(textOf(value).replace(/\s+/g, " "), 80);
@@ -118,13 +117,14 @@ export class Follower {
     stated: readonly unknown[],
     list: readonly string[],
     kind: ListKind,
+    twins: ReadonlySet<number>,
   ): Map<number, unknown> {
     const identities = own.map((entry) => kind.identity(entry));
     const isRule = RULE_LISTS.includes(list.at(-1) ?? "");
     const candidates = stated.flatMap((entry) => {
       const identity = kind.identity(entry);
       return own.flatMap((other, index) => {
-        if (identities[index] !== identity) return [];
+        if (identities[index] !== identity || twins.has(index)) return [];
         const likeness = this.#ownership.likeness(other, entry, list, kind);
         return isRule && !this.#ownership.isSameRule(other, entry, list, kind)
           ? []
@@ -148,8 +148,10 @@ export class Follower {
     place: Place,
   ): Outcome {
     const list = [...place.address, key];
-    const pairs = this.#pair(own, stated, list, kind);
+    const twins = RULE_LISTS.includes(key) ? this.#ownership.twinsIn(own, list, kind) : new Set<number>();
+    const pairs = this.#pair(own, stated, list, kind, twins);
     const outcomes = own.map((entry, index) => {
+      if (twins.has(index)) return UNCHANGED;
       const other = pairs.get(index);
       if (other === undefined) return this.#unstated(key, kind, entry, index, place, stated.length > 0);
       if (RULE_LISTS.includes(key)) this.#ownership.leaveToAuthor(digestOf([...list, kind.identity(entry)]));
@@ -182,13 +184,24 @@ export class Follower {
     };
     const name = names[key] ?? `${place.name}, ${entryName(key, identity)}`;
     const inner = { path: [...place.path, key, index], address: [...place.address, key, identity], name };
-    const { edits, isEmptied } = this.#mapping(mappingOf(own), mappingOf(stated), inner, kind.keys);
+    const [mine, theirs] = [mappingOf(own), mappingOf(stated)];
+    const kept = key === "quality" ? this.#keepOperator(mine, theirs, inner) : [];
+    const { edits, isEmptied } = this.#mapping(mine, theirs, inner, [...kind.keys, ...kept]);
     // A name is enough for a column, but a custom property needs a value.
     if (!isEmptied || key !== "customProperties") return { edits };
     return {
       edits: edits.map(({ summary }) => ({ kind: "delete", path: place.path, key, index, summary })),
       isEmptied,
     };
+  }
+
+  /** A rule has one operator. Where a person wrote another in place of dbt's, this gives dbt's, which is not to be added. */
+  #keepOperator(own: Odcs, stated: Odcs, { address, name }: Place): string[] {
+    const [mine, theirs] = [own, stated].map((rule) => Object.keys(rule).find((key) => key.startsWith("must")));
+    if (!mine || !theirs || theirs in own) return [];
+    if (this.#ownership.decide([...address, mine], own[mine], undefined, true) === "remove") return [];
+    this.#note(`${name}: kept ${mine} ${shown(own[mine])}, where dbt has ${theirs} ${shown(stated[theirs])}.`);
+    return [theirs];
   }
 
   /** An entry of the file that dbt doesn't state. */

@@ -2,7 +2,7 @@ import type { ModelDraft } from "../../dbt/draft-model.ts";
 import type { ContractDraft } from "../../draft.ts";
 import type { Odcs } from "../../odcs.ts";
 import type { Edit } from "../edits.ts";
-import { followedOf, itemsOf, mappingOf, partsOf } from "./parts.ts";
+import { digestOf, followedOf, itemsOf, mappingOf, type Part, partsOf, recordOf } from "./parts.ts";
 
 const PROPERTY = "dbtImport";
 
@@ -30,11 +30,32 @@ export function originOf(odcs: Odcs): Origin | undefined {
 
 /** `draft` with a record of the parts that are the model's. */
 export function withOrigin(draft: ContractDraft, model: ModelDraft): ContractDraft {
-  const digests = new Set(partsOf(followedOf(model.draft)).map(({ digest }) => digest));
+  const digests = new Set(recordOf(partsOf(followedOf(model.draft))));
   return {
     ...draft,
     customProperties: [{ property: PROPERTY, value: valueOf({ nodes: [model.node.unique_id], digests }) }],
   };
+}
+
+/** A record that also fits `parts`, where a person has since renamed objects. `oldNames` is by the new ones, in lower case. */
+export function withRenames(
+  digests: ReadonlySet<string>,
+  parts: readonly Part[],
+  oldNames: ReadonlyMap<string, string>,
+): ReadonlySet<string> {
+  const oldIdentity = (list: string, identity: string): string => {
+    for (const [name, old] of oldNames) {
+      if (list === "schema" && identity === name) return old;
+      if (list === "slaProperties" && identity.includes(` ${name}.`)) return identity.replace(` ${name}.`, ` ${old}.`);
+    }
+    return identity;
+  };
+  const oldParts = parts.map(({ address: [list = "", identity, ...rest], value }): Part => {
+    const address = identity === undefined ? [list] : [list, oldIdentity(list, identity), ...rest];
+    return { address, value, digest: digestOf(address, value) };
+  });
+  const old = recordOf(oldParts);
+  return new Set([...digests, ...recordOf(parts).filter((_, index) => digests.has(old[index] ?? ""))]);
 }
 
 /** The edits that make a file record `origin`. */

@@ -1,15 +1,17 @@
-import { nonEmpty } from "../../../../lib/collections.ts";
+import { groupBy, nonEmpty } from "../../../../lib/collections.ts";
 import type { Odcs } from "../../odcs.ts";
 import {
   digestOf,
   entryParts,
   isMapping,
+  isOption,
   itemsOf,
   type ListKind,
   LISTS,
   mappingOf,
   type Part,
   partsOf,
+  recordOf,
   textOf,
 } from "./parts.ts";
 
@@ -80,7 +82,7 @@ export class Ownership {
 
   /** The digests to record, once the contract has been compared with `stated`. */
   digestsOf(stated: Odcs): Set<string> {
-    const digests = partsOf(stated).map(({ digest }) => digest);
+    const digests = recordOf(partsOf(stated));
     return new Set([...digests.filter((digest) => !this.#authors.has(digest)), ...this.#carried]);
   }
 
@@ -92,8 +94,14 @@ export class Ownership {
   /** For a value that the file has. `hasSiblings` is whether dbt states anything in the same mapping. */
   decide(address: readonly string[], own: unknown, stated: unknown, hasSiblings: boolean): Decision {
     const key = address.at(-1) ?? "";
+    const isAuthors =
+      this.#recorded !== undefined && isOption(address) && !this.wasImported(address, undefined) && !this.wasImported(address, own);
+    if (isAuthors) {
+      for (const value of [undefined, stated]) this.leaveToAuthor(digestOf(address, value));
+      return stated === undefined || textOf(own) === textOf(stated) ? "keep" : "differs";
+    }
     if (textOf(own) === textOf(stated)) {
-      if (own === true) this.leaveToAuthor(digestOf(address, own));
+      if (own === true || TYPES.has(key) || WORDING.has(key)) this.leaveToAuthor(digestOf(address, own));
       return "keep";
     }
     const isImported = this.#recorded
@@ -135,13 +143,32 @@ export class Ownership {
     return OPTIONAL_LISTS.has(key) && !hasRule && this.wasImported(address, undefined) ? [] : [entry];
   }
 
+  /**
+   * The indexes of the rules that a person wrote on the same thing as dbt's, and which so share its identity. Of such
+   * rules only as many are dbt's as it stated: those with the most of its parts.
+   */
+  twinsIn(rules: readonly unknown[], list: readonly string[], kind: ListKind): Set<number> {
+    const ranked = rules
+      .map((rule, index) => {
+        const scores = entryParts(rule, list, kind).map(({ digest }) => (this.#has(digest) ? 2 : -1));
+        return { index, identity: kind.identity(rule), score: scores.reduce((sum: number, one) => sum + one, 0) };
+      })
+      .filter(({ identity }) => this.wasImported([...list, identity], undefined))
+      .sort((a, b) => b.score - a.score);
+    const twins = [...groupBy(ranked, ({ identity }) => identity).values()].flatMap((same) =>
+      same.filter(({ identity }, rank) => rank > 0 && !this.wasImported([...list, identity], rank + 1)),
+    );
+    return new Set(twins.map(({ index }) => index));
+  }
+
   /** Higher where more parts of the file's entry are as dbt states or stated them, and lower for each that is not. */
   likeness(own: unknown, stated: unknown, list: readonly string[], kind: ListKind): number {
     const digests = new Set(entryParts(stated, list, kind).map(({ digest }) => digest));
     const scores = entryParts(own, list, kind).map(({ digest }) =>
       digests.has(digest) ? 2 : this.#has(digest) ? 0 : -1,
     );
-    return scores.reduce((sum: number, score) => sum + score, 0);
+    const hasSeverity = mappingOf(own).severity === mappingOf(stated).severity;
+    return scores.reduce((sum: number, score) => sum + score, hasSeverity ? 2 : 0);
   }
 
   /** Whether a rule in the file is dbt's, rather than a person's on the same thing. */

@@ -77,6 +77,9 @@ export const LISTS: ReadonlyMap<string, ListKind> = new Map([
   ["contacts", BY_VALUE],
 ]);
 
+/** The lists in which each entry is a rule, so that dbt's can stand beside a person's on the same thing. */
+export const RULE_LISTS = ["quality", "slaProperties", "relationships"];
+
 export interface Part {
   readonly digest: string;
   /** The keys and identities that lead to it. */
@@ -101,7 +104,23 @@ export function partsOf(value: unknown, address: readonly string[] = []): Part[]
     return Object.entries(value).flatMap(([key, item]) => partsOf(item, [...address, key]));
   const kind = Array.isArray(value) ? LISTS.get(address.at(-1) ?? "") : undefined;
   if (kind) return itemsOf(value).flatMap((entry) => entryParts(entry, address, kind));
-  return [{ address, value, digest: digestOf(address, value) }];
+  const part = { address, value, digest: digestOf(address, value) };
+  return isOption(address) ? [{ address, digest: digestOf(address) }, part] : [part];
+}
+
+/** A bound, say. That dbt states one at all is a part too, which tells a person's own from dbt's that they edited. */
+export function isOption(address: readonly string[]): boolean {
+  return address.at(-2) === "logicalTypeOptions";
+}
+
+/** What a record holds of these parts. A rule that dbt states several times, as with two severities, is there once for each. */
+export function recordOf(parts: readonly Part[]): string[] {
+  const seen = new Map<string, number>();
+  return parts.map(({ address, value, digest }) => {
+    const count = (seen.get(digest) ?? 0) + 1;
+    seen.set(digest, count);
+    return count > 1 && value === undefined && RULE_LISTS.includes(address.at(-2) ?? "") ? digestOf(address, count) : digest;
+  });
 }
 
 /** What an update follows of a model's draft. Its server is not among that, since it differs from one dbt target to the next. */
