@@ -97,6 +97,50 @@ describe("a marked row count", () => {
   });
 });
 
+it.each([
+  ["a marked drop is no backlog", [0.5, 0.5, 0.5, 2], [3]],
+  ["a marked day with no load is one", [0, 2], []],
+])("with allowCatchUp, %s", async (_, factors, failing) => {
+  const { failingAfterMark } = await monitor(rows(factors), ofTable("anomaly: rowCount, allowCatchUp: true"));
+  expect(await failingAfterMark(factors.length)).toEqual(failing);
+});
+
+it("a rolling window that runs once a day allows the next load no more than the marked one", async () => {
+  const { resultAt, mark } = await monitor(rows([2, 4]), ofTable("anomaly: rowCount", "last: 1d"));
+  for (const hour of [6, 11]) await resultAt(START + hour * HOUR);
+  mark();
+  expect((await resultAt(START + 30 * HOUR)).status).toBe("fail");
+});
+
+describe("with no window", () => {
+  it.each([
+    ["a shift becomes the new normal", [2, 2, 2, 2, 2, 2, 2, 2], []],
+    ["a sale allows no later one", [2, 1, 2], [2]],
+    ["a sale excuses no missed load", [2, 0], [1]],
+    ["nor does a shift", [2, 2, 2, 0], [3]],
+    ["the next load may not double again", [2, 4], [1]],
+    ["a missed load may be made up for", [0, 2, 1], []],
+  ])("%s", async (_, factors, failing) => {
+    const select = rows(factors, { history: 16 });
+    const table = await warehouseWith(`SET TimeZone = 'UTC'; CREATE TABLE loads AS ${select};
+      CREATE TABLE t AS SELECT * FROM loads LIMIT 0`);
+    const { run, mark } = withBaselineStore(table);
+    const body = tableOf(["name: at"], { object: ownRules("anomaly: rowCount") });
+    // Each run starts a second earlier than that of the day before.
+    const fails = async (day: number) => {
+      const now = new Date(START + day * DAY + 6 * HOUR - day * 1000);
+      await table.query(`TRUNCATE t; INSERT INTO t SELECT * FROM loads WHERE at < '${now.toISOString()}'`);
+      return (await run(body, now)).results.some(({ status }) => status === "fail");
+    };
+    for (let day = -16; day < 0; day += 1) await fails(day);
+    expect(await fails(0)).toBe(true);
+    mark();
+    const found: number[] = [];
+    for (const day of factors.keys()) if (await fails(day)) found.push(day);
+    expect(found).toEqual(failing);
+  });
+});
+
 describe("with a load each hour", () => {
   const hourly = (size: string) =>
     `SELECT timestamptz '2030-01-08 00:30Z' + h * interval '1h' AS at

@@ -68,9 +68,9 @@ describe.each([
     expect(results.length).toBeGreaterThan(20);
     // DuckDB has structs, so its own contracts must declare their fields.
     const fieldless = ["STRUCT", "STRUCT<a INT64>", "ARRAY<STRUCT<a INT64>>"];
-    expect(results.filter((result) => !result.startsWith("pass")).map((result) => result.split("expected ")[1])).toEqual(
-      type === "duckdb" && url.startsWith("duckdb") ? fieldless : [],
-    );
+    expect(
+      results.filter((result) => !result.startsWith("pass")).map((result) => result.split("expected ")[1]),
+    ).toEqual(type === "duckdb" && url.startsWith("duckdb") ? fieldless : []);
   });
 
   test("rows outside the filter are not constrained", async () => {
@@ -157,7 +157,10 @@ test.each([
 
 test("a struct with no fields on its own engine is named as one that will fail", async () => {
   const objects = [{ name: "t", properties: [{ name: "a", physicalType: "STRUCT" }] }];
-  const { notes } = await exported("sql", contractWith(objects, { servers: [{ server: "own", type: "duckdb" }] }));
+  const { notes } = await exported(
+    "sql",
+    contractWith(objects, { servers: [{ server: "own", type: "duckdb" }] }),
+  );
   expect(notes).toContain("t.a will fail its type check. Declare its fields under properties.");
 });
 

@@ -130,7 +130,10 @@ test("a person's rule beside two of dbt's is not taken for one of them", async (
   const feed = (error: number, warn: number) =>
     source("feed", {
       loaded_at_field: "at",
-      freshness: { error_after: { count: error, period: "hour" }, warn_after: { count: warn, period: "hour" } },
+      freshness: {
+        error_after: { count: error, period: "hour" },
+        warn_after: { count: warn, period: "hour" },
+      },
     });
   const withOwn = (text: string) =>
     text.replace("slaProperties:\n", "$&  - { property: latency, value: 9, unit: d, element: feed.at }\n");
@@ -147,7 +150,8 @@ test("a person's operator does not get dbt's beside it", async () => {
 });
 
 test("an object that a person renamed still follows dbt", async () => {
-  const rename = (text: string) => text.replace("  - name: orders\n", "  - name: Sales\n    physicalName: orders\n");
+  const rename = (text: string) =>
+    text.replace("  - name: orders\n", "  - name: Sales\n    physicalName: orders\n");
   const { text } = await update(rename(await textOf(...BEFORE)), ...AFTER);
   expect(withoutRecord(text)).toBe(withoutRecord(rename(await textOf(...AFTER))));
 });

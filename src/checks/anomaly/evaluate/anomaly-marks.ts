@@ -62,8 +62,7 @@ export function anomalyMarkRule(rule: AnomalyRule, series: Series, options: Anom
       if (isEmpty(point.value)) return undefined;
       if (position === "later") return evaluateAgainstRange(rule, series, point, moved.range, AS_MARKED);
 
-      // A rolling window takes a change in bit by bit, so it may have been marked halfway.
-      const further = position === "overlapping" ? forecast((old) => move(move(old))) : undefined;
+      const further = position === "filling" ? forecast((old) => move(move(old))) : undefined;
       const { value = 0 } = mark;
       const ranges = [{ low: value, high: value }, moved.range, forecast()?.range, further?.range];
       return evaluateAgainstRange(rule, series, point, hullOf(ranges), AS_MARKED);

@@ -12,6 +12,7 @@ import type { BusinessClock } from "../../../lib/time/business-time.ts";
 import type { Series } from "../../measurement.ts";
 import type { Evaluation } from "../../result.ts";
 import { evaluateAgainstRange } from "./anomaly-message.ts";
+import { isInForce } from "./marks.ts";
 import { stillLearning, skipped } from "./messages.ts";
 import { DAY, HOUR } from "../../../lib/time/units.ts";
 
@@ -154,7 +155,7 @@ export function forecastOf(
   return range && { point, range };
 }
 
-/** Of `marks` it uses only those of earlier years. `applyMarks` does the rest. */
+/** `marks` only add to earlier years, and rule out a catch-up. `applyMarks` does the rest. */
 export function evaluateAnomaly(
   rule: AnomalyRule,
   series: Series,
@@ -174,6 +175,8 @@ export function evaluateAnomaly(
   if (!range) return skipped("Still learning: it has seen no values on this day of the week", current.value);
   const evaluation = evaluateAgainstRange(rule, series, current, range);
   if (evaluation.status === "pass") return evaluation;
+  // A load that was marked as expected was whole, so no later one makes up for it.
+  const mayCatchUp = !marks.some((mark) => mark.value && isInForce(mark, series.past));
   if (!growth) {
     const markedDays = new Set(marks.map(({ span }) => options.featuresOf(span).day));
     const earlier = earlierDays(series.baseline)
@@ -181,7 +184,7 @@ export function evaluateAnomaly(
       .map((point) => ({ ...point, isExpected: markedDays.has(point.day) }));
     const wider = earlier.length > 0 && expectedRange(past, current, tolerance, earlier);
     const widest = wider ? evaluateAgainstRange(rule, series, current, wider) : evaluation;
-    if (!rule.allowCatchUp || widest.status === "pass") return widest;
+    if (!rule.allowCatchUp || !mayCatchUp || widest.status === "pass") return widest;
     const backlog = backlogRange(range, past, tolerance);
     const caughtUp = evaluateAgainstRange(rule, series, current, backlog, "making up for missing rows");
     return caughtUp.status === "pass" ? caughtUp : widest;
@@ -191,7 +194,7 @@ export function evaluateAnomaly(
   const others = growth.others.map((counts) =>
     evaluateAgainstRange(rule, series, { ...current, value: metricValue(rule, counts) ?? 0 }, range),
   );
-  const recovery = catchUpRange(current, past, tolerance);
+  const recovery = mayCatchUp && catchUpRange(current, past, tolerance);
   const recovered = recovery
     ? [evaluateAgainstRange(rule, series, current, recovery, "making up for the day before")]
     : [];

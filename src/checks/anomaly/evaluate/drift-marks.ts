@@ -29,8 +29,7 @@ export function driftMarkRule(
     evaluate(mark, past, position) {
       const { counts = {}, span } = mark;
       const distance = distanceTo(mark, series.current);
-      // A rolling window takes a change in bit by bit, so it may have been marked halfway.
-      const leeway = position === "overlapping" ? (byHistory(past, { span, counts }).value ?? 0) : 0;
+      const leeway = position === "filling" ? (byHistory(past, { span, counts }).value ?? 0) : 0;
       const noise = metric.samplingNoise(series.current.counts, counts);
       const limit = Math.min(1, Math.max(evaluation.expectedHigh ?? 0, noise) + leeway);
       if (distance > limit) return undefined;

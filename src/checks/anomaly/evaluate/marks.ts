@@ -5,8 +5,12 @@ import type { Observation } from "../model/baseline.ts";
 import { markFinder, type SegmentMark, type UnusualValue, WHOLE_TABLE } from "../model/marks.ts";
 import { LEVEL_POINTS } from "../model/seasonal-model.ts";
 
-/** Where the current window is: it is the marked one, has moved but overlaps it, or comes after it. */
-export type Position = "same" | "overlapping" | "later";
+/**
+ * Where the current window is. A rolling one takes a change in bit by bit, so it may have been marked halfway: it is
+ * `filling` while it still holds time from before the first failure. `overlapping` is any other that shares time with the
+ * marked one, or is that one.
+ */
+export type Position = "filling" | "overlapping" | "later";
 
 /** What a mark means for one kind of rule. */
 export interface MarkRule {
@@ -30,9 +34,19 @@ export interface MarkedEvaluation {
 
 export const AS_MARKED = "since it was marked as expected";
 
-function positionOf({ span }: Observation, { span: marked }: SegmentMark): Position {
+/** The share of a window by which a run may start earlier than the one before it did. */
+const JITTER = 1 / 48;
+
+function positionOf({ span }: Observation, { span: marked, failingSince }: SegmentMark): Position {
   if (span.from >= marked.to) return "later";
-  return span.to.getTime() === marked.to.getTime() ? "same" : "overlapping";
+  const jitter = JITTER * (span.to.getTime() - span.from.getTime());
+  const isFilling = span.to > marked.to && span.from.getTime() + jitter < failingSince.getTime();
+  return isFilling ? "filling" : "overlapping";
+}
+
+/** Whether a mark's level is still allowed: no run has seen the old one, and the model has not had time to learn it. */
+export function isInForce(mark: SegmentMark, past: readonly Observation[]): boolean {
+  return !mark.hasEnded && past.filter(({ span }) => span.from >= mark.span.to).length < LEVEL_POINTS;
 }
 
 /**
@@ -48,7 +62,7 @@ export function applyMarks(
   for (const mark of marks) {
     const before = past.filter(({ span }) => span.to <= mark.span.from);
     const since = past.filter(({ span }) => span.from >= mark.span.to);
-    const isOpen = !mark.hasEnded && (since.length < LEVEL_POINTS || rule.isOpenEnded?.(mark) === true);
+    const isOpen = isInForce(mark, past) || (!mark.hasEnded && rule.isOpenEnded?.(mark) === true);
     if (evaluation.status !== "fail") {
       // Recorded, because the history of a short window has only those at its own time of day.
       if (isOpen && rule.isBack(mark, before, current)) return { evaluation, endedMark: mark.id };
@@ -73,9 +87,11 @@ export function markState(
     endedMark === undefined ? [] : [[id, endedMark] as const],
   );
   const window = { from: current.span.from.toISOString(), to: current.span.to.toISOString() };
+  const { basis } = baseline;
+  const failingSince = (before?.anomaly?.basis === basis && before.anomaly.failingSince) || window.to;
   return {
     anomaly:
-      values.length > 0 ? { basis: baseline.basis, window, values: Object.fromEntries(values) } : undefined,
+      values.length > 0 ? { basis, window, failingSince, values: Object.fromEntries(values) } : undefined,
     ...(ended.length > 0 && { endedMarks: { ...before?.endedMarks, ...Object.fromEntries(ended) } }),
   };
 }

@@ -19,6 +19,8 @@ export interface Anomaly {
   /** That of the check's baseline. */
   readonly basis: string;
   readonly window: Interval;
+  /** The end of the first window of this run of failures. */
+  readonly failingSince?: string;
   /** By segment id, or `WHOLE_TABLE`. */
   readonly values: Readonly<Record<string, UnusualValue>>;
 }
@@ -34,6 +36,7 @@ export interface Mark extends Anomaly {
 export interface SegmentMark extends UnusualValue {
   readonly id: number;
   readonly span: Span;
+  readonly failingSince: Date;
   /** An earlier run has seen the value back at its old level. */
   readonly hasEnded: boolean;
 }
@@ -48,10 +51,11 @@ export function markFinder(
     .filter(({ basis, window }) => basis === baseline.basis && new Date(window.from) < current.span.to)
     .toSorted((a, b) => b.id - a.id);
   return (segment) =>
-    applying.flatMap(({ id, window, values }) => {
+    applying.flatMap(({ id, window, failingSince = window.to, values }) => {
       const value = values[segment];
       if (!value) return [];
       const span = { from: new Date(window.from), to: new Date(window.to) };
-      return [{ ...value, id, span, hasEnded: id <= (endedMarks[segment] ?? 0) }];
+      const hasEnded = id <= (endedMarks[segment] ?? 0);
+      return [{ ...value, id, span, failingSince: new Date(failingSince), hasEnded }];
     });
 }

@@ -171,7 +171,9 @@ export function followContract(
   const current = odcsIn(before.text);
   const models = matches.map((match) => modelOf(project, before, match, note));
   const digests = originOf(current)?.digests;
-  const oldNames = new Map(matches.map(({ node, object }) => [object.name.toLowerCase(), node.name.toLowerCase()]));
+  const oldNames = new Map(
+    matches.map(({ node, object }) => [object.name.toLowerCase(), node.name.toLowerCase()]),
+  );
   const parts = [current, statedOf(contract, current, models)].map((odcs) => partsOf(odcs));
   const recorded = digests && parts.reduce((all, some) => withRenames(all, some, oldNames), digests);
   const ownership = new Ownership(

@@ -197,10 +197,14 @@ export class Follower {
 
   /** A rule has one operator. Where a person wrote another in place of dbt's, this gives dbt's, which is not to be added. */
   #keepOperator(own: Odcs, stated: Odcs, { address, name }: Place): string[] {
-    const [mine, theirs] = [own, stated].map((rule) => Object.keys(rule).find((key) => key.startsWith("must")));
+    const [mine, theirs] = [own, stated].map((rule) =>
+      Object.keys(rule).find((key) => key.startsWith("must")),
+    );
     if (!mine || !theirs || theirs in own) return [];
     if (this.#ownership.decide([...address, mine], own[mine], undefined, true) === "remove") return [];
-    this.#note(`${name}: kept ${mine} ${shown(own[mine])}, where dbt has ${theirs} ${shown(stated[theirs])}.`);
+    this.#note(
+      `${name}: kept ${mine} ${shown(own[mine])}, where dbt has ${theirs} ${shown(stated[theirs])}.`,
+    );
     return [theirs];
   }
 

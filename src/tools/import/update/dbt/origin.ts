@@ -46,7 +46,8 @@ export function withRenames(
   const oldIdentity = (list: string, identity: string): string => {
     for (const [name, old] of oldNames) {
       if (list === "schema" && identity === name) return old;
-      if (list === "slaProperties" && identity.includes(` ${name}.`)) return identity.replace(` ${name}.`, ` ${old}.`);
+      if (list === "slaProperties" && identity.includes(` ${name}.`))
+        return identity.replace(` ${name}.`, ` ${old}.`);
     }
     return identity;
   };

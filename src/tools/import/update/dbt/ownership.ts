@@ -95,7 +95,10 @@ export class Ownership {
   decide(address: readonly string[], own: unknown, stated: unknown, hasSiblings: boolean): Decision {
     const key = address.at(-1) ?? "";
     const isAuthors =
-      this.#recorded !== undefined && isOption(address) && !this.wasImported(address, undefined) && !this.wasImported(address, own);
+      this.#recorded !== undefined &&
+      isOption(address) &&
+      !this.wasImported(address, undefined) &&
+      !this.wasImported(address, own);
     if (isAuthors) {
       for (const value of [undefined, stated]) this.leaveToAuthor(digestOf(address, value));
       return stated === undefined || textOf(own) === textOf(stated) ? "keep" : "differs";
@@ -151,7 +154,11 @@ export class Ownership {
     const ranked = rules
       .map((rule, index) => {
         const scores = entryParts(rule, list, kind).map(({ digest }) => (this.#has(digest) ? 2 : -1));
-        return { index, identity: kind.identity(rule), score: scores.reduce((sum: number, one) => sum + one, 0) };
+        return {
+          index,
+          identity: kind.identity(rule),
+          score: scores.reduce((sum: number, one) => sum + one, 0),
+        };
       })
       .filter(({ identity }) => this.wasImported([...list, identity], undefined))
       .sort((a, b) => b.score - a.score);

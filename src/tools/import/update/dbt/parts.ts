@@ -119,7 +119,9 @@ export function recordOf(parts: readonly Part[]): string[] {
   return parts.map(({ address, value, digest }) => {
     const count = (seen.get(digest) ?? 0) + 1;
     seen.set(digest, count);
-    return count > 1 && value === undefined && RULE_LISTS.includes(address.at(-2) ?? "") ? digestOf(address, count) : digest;
+    return count > 1 && value === undefined && RULE_LISTS.includes(address.at(-2) ?? "")
+      ? digestOf(address, count)
+      : digest;
   });
 }
 
