@@ -4,10 +4,7 @@ import { checksOf } from "./derive/checks-of.ts";
 import { type Condition, holds } from "./evaluate/threshold.ts";
 import type { AppliedWaiver, Evaluation } from "./result.ts";
 import { ruleTypeOf, scaleOf, scopeOf } from "./rules/registry.ts";
-import type { Scope } from "./rules/rule-type.ts";
-
-/** The rules that single rows break. */
-const ROW_SCOPES: readonly Scope[] = ["row", "key", "relationship"];
+import { ROW_SCOPES } from "./rules/rule-type.ts";
 
 /** A waiver of a windowed check is also one of its sweep, which finds the same rows. */
 function isWaiverOf({ check }: Waiver, { id, sweep }: Check): boolean {

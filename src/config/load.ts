@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import { isMapping } from "../lib/collections.ts";
 import { UserError } from "../lib/errors.ts";
 import { decodeUnicode } from "../lib/text/encoding.ts";
 import { secretsIn } from "../lib/text/redact.ts";
@@ -12,7 +13,7 @@ import { configError } from "./problem.ts";
 import { checkReferences } from "./references.ts";
 import { SecretRotation, type Snapshot } from "./rotation.ts";
 import { fileSchema, type FileSettings } from "./schema.ts";
-import { isMapping, SettingsParser } from "./validate.ts";
+import { SettingsParser } from "./validate.ts";
 import type { Environment } from "./variables.ts";
 import { readWarehouses } from "./warehouses.ts";
 import { weeklyDigestOf } from "./weekly-digest.ts";

@@ -1,10 +1,11 @@
 import { parseContact } from "../channels/contact.ts";
 import { unknownEndpoint } from "../channels/recipients.ts";
+import { isMapping } from "../lib/collections.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { CHANNEL_SWITCHES, checkChannelSettings, resolveChannels } from "./channels.ts";
 import type { SettingPath } from "./problem.ts";
 import type { FileSettings } from "./schema.ts";
-import { isMapping, type SettingsParser } from "./validate.ts";
+import type { SettingsParser } from "./validate.ts";
 
 function checkAllowlists({ contracts, warehouses = {} }: FileSettings, parser: SettingsParser): void {
   const names = Object.keys(warehouses);

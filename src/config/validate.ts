@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isMapping } from "../lib/collections.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { listOf } from "../lib/text/format.ts";
 import type { ConfigDocument } from "./document.ts";
@@ -15,10 +16,6 @@ const KINDS: Readonly<Record<string, string>> = {
   object: "a mapping of key: value",
   record: "a mapping of key: value",
 };
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function isEmpty(value: unknown): boolean {
   return value === undefined || value === null || value === "";

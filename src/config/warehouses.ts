@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { limitsBytes } from "../checks/budget/limits.ts";
+import { isMapping } from "../lib/collections.ts";
 import { shortDigest } from "../lib/hash.ts";
 import { WAREHOUSE_DESCRIPTORS } from "../warehouses/registry.ts";
 import type { ConfiguredWarehouse } from "./config.ts";
 import { commonWarehouseSchema } from "./schema.ts";
-import { isMapping, type SettingsParser } from "./validate.ts";
+import type { SettingsParser } from "./validate.ts";
 
 const COMMON_KEYS = Object.keys(commonWarehouseSchema.shape);
 

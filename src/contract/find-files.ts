@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf, UserError } from "../lib/errors.ts";
+import { compareText } from "../lib/text/compare.ts";
 
 export const CONTRACT_NAME = /\.(ya?ml|json)$/i;
 
@@ -88,7 +89,7 @@ class Search {
     const names = entries.map(({ name }) => name);
     const defaults = defaultsIn(folder, names, above);
     const files: FoundFile[][] = [];
-    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
       const { name } = entry;
       if (isIgnoredName(name)) continue;
       const [file, realFile] = [join(folder, name), join(real, name)];

@@ -90,7 +90,7 @@ export interface QueryLimits {
 }
 
 /** Cautious values, which suit every engine that has been tried. */
-export const DEFAULT_LIMITS: QueryLimits = {
+const DEFAULT_LIMITS: QueryLimits = {
   maxSelects: 1600,
   maxQueryBytes: 800_000,
   maxScans: 16,

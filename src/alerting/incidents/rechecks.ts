@@ -1,5 +1,6 @@
 import { deadlines } from "../../checks/rules/deadline.ts";
 import { waiversInForce } from "../../checks/waivers.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { confirmationDelay, mayRunAt } from "./confirmation.ts";
 import { stableAt } from "./flapping.ts";
 import { type Incident, type IncidentCheck, isHeld } from "./incident.ts";
@@ -52,7 +53,7 @@ export function rechecksAfter(
 export function earliestRechecks(rechecks: readonly Recheck[]): Recheck[] {
   const earliest = new Map<string, Instant>();
   for (const { check, at } of rechecks) earliest.set(check, Math.min(at, earliest.get(check) ?? at));
-  return [...earliest].map(([check, at]) => ({ check, at })).sort((a, b) => (a.check < b.check ? -1 : 1));
+  return [...earliest].map(([check, at]) => ({ check, at })).sort((a, b) => compareText(a.check, b.check));
 }
 
 function slaRechecks({ check, result }: CheckOutcome, context: IncidentContext): Recheck[] {

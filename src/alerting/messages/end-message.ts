@@ -1,4 +1,5 @@
 import type { Message } from "../../channels/notification.ts";
+import { asSentence } from "../../lib/text/format.ts";
 import { stillAffected } from "../causes/affected.ts";
 import {
   type CheckEnding,
@@ -9,16 +10,7 @@ import {
   type Subscriber,
   type Resolution,
 } from "../incidents/incident.ts";
-import {
-  asSentence,
-  contractFacts,
-  downstreamTablesOf,
-  factsOf,
-  lengthOf,
-  spanOf,
-  subjectOf,
-  timeOf,
-} from "./phrases.ts";
+import { contractFacts, downstreamTablesOf, factsOf, lengthOf, spanOf, subjectOf, timeOf } from "./phrases.ts";
 
 /** The resolution message for one subscriber. A consumer sees only the checks that it was notified of. */
 export function endMessage(incident: Incident, subscriber: Subscriber): Message {

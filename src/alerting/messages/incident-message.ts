@@ -1,10 +1,10 @@
 import type { Message } from "../../channels/notification.ts";
-import { countOf, listOf } from "../../lib/text/format.ts";
+import { asSentence, countOf, listOf } from "../../lib/text/format.ts";
 import type { PendingNotification } from "../incidents/change.ts";
 import type { Incident, Subscriber } from "../incidents/incident.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import { openMessage } from "./open-message.ts";
-import { asSentence, lengthOf } from "./phrases.ts";
+import { lengthOf } from "./phrases.ts";
 import { isOverFor, knowsCheck } from "../notifications/subscribers.ts";
 import { downstreamEndMessage, downstreamMessage } from "./downstream-message.ts";
 import { endMessage } from "./end-message.ts";

@@ -52,7 +52,3 @@ export function downstreamTablesOf(root: Incident): string {
   return tablesOf(affected.filter(({ subject, ended }) => !ended && subject !== subjectOf(root)));
 }
 
-/** Adds a full stop, unless a person's note has ended the text with its own. */
-export function asSentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
-}

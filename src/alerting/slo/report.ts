@@ -1,4 +1,5 @@
 import type { Objectives } from "../../contract/model.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { SloPeriod } from "./period.ts";
 import { type Attainment, attainmentOf, percentOf } from "./attainment.ts";
@@ -76,7 +77,7 @@ export function ownerReports(inputs: readonly ReportInput[]): OwnerReport[] {
     }
   }
   return [...byOwner]
-    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .toSorted(([a], [b]) => compareText(a, b))
     .map(([, { owner, owned }]) => ({ owner, ...metricsOf([...owned]) }));
 }
 

@@ -2,9 +2,9 @@ import { type Instant, MINUTE, SECOND } from "../../lib/time/units.ts";
 import type { SystemAlert } from "./system-alert.ts";
 
 /** A restart or a failover of the store takes less than this, and alerts nobody. */
-export const STORE_ALERT_DELAY: number = MINUTE;
+const STORE_ALERT_DELAY: number = MINUTE;
 /** A store that fails again within this time is still in the same outage. */
-export const STORE_RECOVERY_PERIOD: number = 30 * SECOND;
+const STORE_RECOVERY_PERIOD: number = 30 * SECOND;
 
 /** A period in which one replica could not write the store. It is kept in memory. */
 export interface StoreOutage {

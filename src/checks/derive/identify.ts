@@ -1,8 +1,9 @@
 import type { PropertyPath, Scalar } from "../../contract/model.ts";
 import { pathName } from "../../contract/property-path.ts";
 import { groupBy } from "../../lib/collections.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import type { Check } from "../check.ts";
-import { compareText, type Draft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 import { spellingOf } from "./values.ts";
 
 export interface Identified {

@@ -3,7 +3,8 @@ import { ClauseError } from "../../contract/problems.ts";
 import { pathName } from "../../contract/property-path.ts";
 import { findElement, findProperty, notDeclared, QUALIFIED } from "../../contract/references.ts";
 import { asText } from "../../contract/value.ts";
-import { type ClauseLocation, compareText } from "./draft.ts";
+import { compareText } from "../../lib/text/compare.ts";
+import type { ClauseLocation } from "./draft.ts";
 
 /** The parts of a key, which is written as one reference or as a list of them. */
 export function partsOf(key: Value): readonly Value[] {

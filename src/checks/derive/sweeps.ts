@@ -1,14 +1,12 @@
 import type { Contract, Window } from "../../contract/model.ts";
 import type { Check } from "../check.ts";
 import { isWindowed, scopeOf } from "../rules/registry.ts";
-import type { Scope } from "../rules/rule-type.ts";
+import { ROW_SCOPES } from "../rules/rule-type.ts";
 
-/** An aggregate is not among them: its threshold is for one window's rows. */
-const SWEPT_SCOPES: readonly Scope[] = ["row", "key", "relationship"];
 
-/** Whether the window hides bad rows from the check, which a sweep would find. */
+/** Whether the window hides bad rows from the check. An aggregate is not swept: its threshold is for one window. */
 export function canBeSwept({ rule, property, sweep }: Check, window: Window): boolean {
-  return !sweep && SWEPT_SCOPES.includes(scopeOf(rule)) && isWindowed(rule, property, window);
+  return !sweep && ROW_SCOPES.includes(scopeOf(rule)) && isWindowed(rule, property, window);
 }
 
 /** Adds a sweep after each check whose window asks for one. Its id is the check's, with `.sweep`. */

@@ -2,8 +2,8 @@ import type { Scalar, Value } from "../../contract/model.ts";
 import { ClauseError } from "../../contract/problems.ts";
 import { asList, asText, isScalar, wrongValue } from "../../contract/value.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { parsePattern } from "../../warehouses/pattern/parse.ts";
-import { compareText } from "./draft.ts";
 
 /** A list of plain values, or of ODCS 3.2's entries with a `value`. */
 export function asScalars(list: Value, name: string): Scalar[] {

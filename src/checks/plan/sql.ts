@@ -1,3 +1,4 @@
+import { batchesOf } from "../../lib/collections.ts";
 import { type Dialect, queryLimitsOf } from "../../warehouses/dialect.ts";
 
 export const ALWAYS = "1 = 1";
@@ -28,11 +29,7 @@ export function floor(dialect: Dialect, double: string): string {
 
 export function isIn(dialect: Dialect, value: string, literals: readonly string[]): string {
   const { maxListItems } = queryLimitsOf(dialect);
-  const lists: string[] = [];
-  for (let start = 0; start < literals.length; start += maxListItems) {
-    lists.push(`${value} IN (${literals.slice(start, start + maxListItems).join(", ")})`);
-  }
-  return anyOf(lists);
+  return anyOf(batchesOf(literals, maxListItems).map((list) => `${value} IN (${list.join(", ")})`));
 }
 
 /** Up to five distinct rows of `texts`. The inner limit lets the engine stop early. */

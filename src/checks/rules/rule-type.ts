@@ -32,6 +32,9 @@ export type Scope =
   /** Nothing that can be measured. */
   | "none";
 
+/** The scopes of the rules that single rows break. */
+export const ROW_SCOPES: readonly Scope[] = ["row", "key", "relationship"];
+
 /** All that contractd knows about one kind of rule. `M` is what its probe measures. */
 export interface RuleType<R extends { readonly kind: string }, M extends Measurement = Measurement> {
   /** Also the `metric` of its results. */

@@ -84,7 +84,7 @@ async function withinTime<T>(work: Promise<T>, ms: number | undefined): Promise<
   return Promise.race([work, sleep(ms, undefined, { signal: timer.signal })]).finally(() => timer.abort());
 }
 
-export function addDiagnoses(
+function addDiagnoses(
   run: Run,
   { byCheck, notes, queries, bytesScanned, querySeconds }: Diagnoses,
 ): Run {

@@ -22,7 +22,7 @@ function escapeUnits(character: string): string {
 }
 
 /** In quotes where it could be misread: as NULL, as two values, or as another that looks the same. */
-export function describeKeyValue(value: string | null): string {
+function describeKeyValue(value: string | null): string {
   if (value === null) return "NULL";
   const shown = truncate(value, MAX_SHOWN_LENGTH);
   return NEEDS_NO_QUOTES.test(shown) ? shown : JSON.stringify(shown).replace(INVISIBLE, escapeUnits);

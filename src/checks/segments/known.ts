@@ -1,3 +1,4 @@
+import { compareText } from "../../lib/text/compare.ts";
 import { DAY, type Instant, SECOND } from "../../lib/time/units.ts";
 import type { Segmented } from "../measurement.ts";
 import { type SegmentKey, segmentId } from "./key.ts";
@@ -71,5 +72,5 @@ export function recall(
 
 /** In a fixed order, so that an unchanged state compares equal. */
 export function remember({ basis }: Segmented, segments: readonly KnownSegment[]): KnownSegments {
-  return { basis, segments: segments.toSorted((a, b) => (a.id < b.id ? -1 : 1)) };
+  return { basis, segments: segments.toSorted((a, b) => compareText(a.id, b.id)) };
 }

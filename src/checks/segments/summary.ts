@@ -1,6 +1,6 @@
 import { nonEmpty } from "../../lib/collections.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { countOf, formatNumber } from "../../lib/text/format.ts";
-import { compareText } from "../derive/draft.ts";
 import type { PlanError } from "../plan/plan-error.ts";
 import type { Evaluation, SegmentResult, Status } from "../result.ts";
 import { describeSegment, type SegmentKey, segmentId } from "./key.ts";

@@ -1,23 +1,16 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { ReplayOptions } from "../../tools/replay/replay.ts";
 import { isIncomplete } from "../../tools/replay/report.ts";
 import { parseInstant } from "../../lib/time/iso.ts";
-import { parseDuration } from "../../lib/time/duration.ts";
 import { SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, examples, formatOption, urlOption, varOption } from "../options.ts";
+import { atOption, configOption, durationArgument, examples, formatOption, urlOption, varOption } from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../../lib/progress.ts";
 
 interface Flags extends Omit<ReplayOptions, "contract" | "signal" | "onProgress"> {
   readonly format: "text" | "json";
-}
-
-function durationArgument(text: string): number {
-  const seconds = parseDuration(text);
-  if (!seconds) throw new InvalidArgumentError("Write a duration, such as 90d or 6h.");
-  return seconds;
 }
 
 async function replay(contract: string, flags: Flags): Promise<void> {

@@ -4,7 +4,7 @@ import type { Warehouses } from "../../config/open-warehouses.ts";
 import type { SchemaObject } from "../../contract/model.ts";
 import { objectOn, serverTypeOf } from "../../warehouses/overrides.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { countOf, listOf } from "../../lib/text/format.ts";
+import { asSentence, countOf, listOf } from "../../lib/text/format.ts";
 import type { CheckJob } from "../../tools/check/select.ts";
 import type { Warehouse } from "../../warehouses/adapter.ts";
 import type { Dialect } from "../../warehouses/dialect.ts";
@@ -27,10 +27,6 @@ function explainFailure({ kind, message, engineText }: WarehouseError): string {
     Boolean(sentence),
   );
   return sentences.map(asSentence).join(" ");
-}
-
-function asSentence(text: string): string {
-  return /[.?!]$/.test(text) ? text : `${text}.`;
 }
 
 async function findConnectionProblem(name: string, warehouses: Warehouses): Promise<string | undefined> {

@@ -1,3 +1,4 @@
+import { EVERY_DAY } from "../../lib/time/calendar.ts";
 import type { Consumer, Contract, ContractSettings, Place, SchemaObject, Value } from "../model.ts";
 import { placeOfValue, type Problems } from "../problems.ts";
 import { elementName, findElement, notDeclared } from "../references.ts";
@@ -7,7 +8,6 @@ import type { ContractExtension } from "./types.ts";
 import { readWaivers } from "./waivers.ts";
 import { SECONDS_PER_DAY, SECONDS_PER_MINUTE } from "../../lib/time/units.ts";
 
-const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
 const NOTIFY_CONSUMERS_AFTER = 30 * SECONDS_PER_MINUTE;
 const NOTICE_PERIOD = 30 * SECONDS_PER_DAY;
 

@@ -54,3 +54,8 @@ export function formatDuration(seconds: number): string {
 export function formatInstant(instant: Date): string {
   return instant.toISOString().replace(/T(\d\d:\d\d).*/, " $1 UTC");
 }
+
+/** Adds a full stop, unless the text ends a sentence already. */
+export function asSentence(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}

@@ -4,6 +4,9 @@ import type Holidays from "date-holidays";
 import { DateTime } from "luxon";
 import { DAY } from "./units.ts";
 
+/** As ISO 8601 numbers them, from Monday. */
+export const EVERY_DAY: readonly number[] = [1, 2, 3, 4, 5, 6, 7];
+
 export interface Calendar {
   /** The open weekdays, from 1 for Monday to 7 for Sunday. */
   readonly days: readonly number[];

@@ -94,7 +94,7 @@ function epochFormat(name: string, unit: EpochFormat["unit"], digits: number): E
   return { kind: "epoch", name, unit, digits, valid: `^-?(?:0|[1-9][0-9]{0,${digits - 1}})(?:\\.[0-9]+)?$` };
 }
 
-export const NAMED_TIME_FORMATS: readonly TimeFormat[] = [
+const NAMED_TIME_FORMATS: readonly TimeFormat[] = [
   ISO_8601,
   epochFormat("epochSeconds", "seconds", 10),
   epochFormat("epochMillis", "milliseconds", 13),

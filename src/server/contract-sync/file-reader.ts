@@ -7,6 +7,7 @@ import { findContractFiles, type FoundFile } from "../../contract/find-files.ts"
 import { MAX_BYTES } from "../../contract/limits.ts";
 import { defaultsReader } from "../../contract/load.ts";
 import { type FileText, fileTextOf, readDefaultsText, readFileText } from "../../contract/read-text.ts";
+import { mapInBatches } from "../../lib/collections.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { DaemonContext } from "../context.ts";
 import { digestOf } from "../../lib/hash.ts";
@@ -50,6 +51,7 @@ interface CachedFile extends LoadedFile {
 
 const SETTLE_MS = 300;
 const MAX_SETTLE_ATTEMPTS = 10;
+// Thousands of files at once would fill the memory, and keep other work from the thread pool.
 const STAT_BATCH = 100;
 const READ_BATCH = 16;
 /** Of all the texts whose contracts are kept parsed. Those take about 40 MB. */
@@ -149,18 +151,6 @@ async function list({ contracts: configured, variables }: Config): Promise<Listi
       [...sources],
     ),
   };
-}
-
-/** In batches, so that thousands of files neither fill the memory nor keep other work from the thread pool. */
-async function mapInBatches<T, R>(
-  items: readonly T[],
-  size: number,
-  work: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += size)
-    results.push(...(await Promise.all(items.slice(start, start + size).map(work))));
-  return results;
 }
 
 /** This is most of an idle daemon's work, and the callback form of `stat` costs half as much. */

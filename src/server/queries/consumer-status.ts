@@ -49,11 +49,7 @@ const CLOCK_SKEW = 5 * MINUTE;
 // Reading the results of more, or parsing more, would hold up the scheduler.
 const CONTRACTS_AT_ONCE = 50;
 
-/** Whether a consumer can trust what it reads, from the store alone. Throws NotFoundError for an unknown name. */
-export async function readConsumerStatus(db: Knex, consumer: string, now: Date): Promise<ConsumerStatus> {
-  return evaluateUses(db, consumer, await loadUses(db, consumer, now, {}), now);
-}
-
+/** What a consumer reads, from the store alone. Throws NotFoundError for an unknown name. */
 export async function loadUses(db: Knex, consumer: string, now: Date, filter: UseFilter): Promise<Uses> {
   const listing = (await listTextsWithConsumer(db, consumer)).map(parseStored);
   if (listing.length === 0) throw new NotFoundError(unknownConsumer(consumer, await listConsumerNames(db)));
@@ -95,7 +91,7 @@ function usesIn<C extends ContractHeader, K>(
 }
 
 /**
- * Adds to each consumer the status that `readConsumerStatus` gives. A contract is read once however many of them
+ * Adds to each consumer the status that `evaluateUses` gives. A contract is read once however many of them
  * use it, and not at all once they are all known to be broken.
  */
 export async function loadStatuses<Listed extends { consumer: string; contracts: readonly string[] }>(

@@ -1,6 +1,7 @@
 import type { Knex } from "knex";
 import { parseContract } from "../../contract/parse.ts";
 import { elementsMatching, type NamedElement } from "../../contract/search.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { listConsumerNames } from "../../store/catalog/consumers.ts";
 import { listContractTexts } from "../../store/catalog/contracts.ts";
 import { type Health, HEALTHS, worstFirst } from "../../store/history/health.ts";
@@ -143,7 +144,7 @@ function has(summary: ContractSummary, facet: Facet, wanted: string | undefined)
 
 function choicesOf(all: readonly ContractSummary[], facet: Facet): string[] {
   const spellings = new Map(all.flatMap(VALUES[facet]).map((value) => [value.toLowerCase(), value]));
-  return [...spellings].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, value]) => value);
+  return [...spellings].toSorted(([a], [b]) => compareText(a, b)).map(([, value]) => value);
 }
 
 function recordOf<Key extends string, Value>(

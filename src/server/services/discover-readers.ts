@@ -107,7 +107,7 @@ async function store({ db }: Runner, tables: readonly TableReaders[], now: Date)
  * A log may be reset, or evict a rare reader, so a role that is missing from it is kept for as long as a log is read
  * back. A view is gone once the catalog says so.
  */
-export function withEarlierReaders(
+function withEarlierReaders(
   found: TableReaders,
   earlier: StoredReaders | undefined,
   now: Date,

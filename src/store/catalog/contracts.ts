@@ -1,5 +1,6 @@
 import type { Knex } from "knex";
 import type { Consumer, Contract, Labels } from "../../contract/model.ts";
+import { batchesOf } from "../../lib/collections.ts";
 import { selectRows, toJson } from "../sql.ts";
 import { invalidateWatches } from "../watches/polls.ts";
 import { publishWatches, type WatchDefinition } from "../watches/watches.ts";
@@ -133,8 +134,7 @@ export function listContractTexts(db: Knex, ids: string[]): Promise<{ file: stri
 export async function publish(trx: Knex.Transaction, all: readonly Publication[]): Promise<TargetKey[]> {
   const dropped: TargetKey[] = [];
   if (all.length > 0) await invalidateWatches(trx);
-  for (let start = 0; start < all.length; start += BATCH) {
-    const batch = all.slice(start, start + BATCH);
+  for (const batch of batchesOf(all, BATCH)) {
     await trx.raw(UPSERT, [toJson(batch)]);
     await publishWatches(trx, batch);
     await publishWaivers(trx, batch);

@@ -1,5 +1,6 @@
 import type { Knex } from "knex";
 import { Lineage, type LineageEdge } from "../../contract/lineage.ts";
+import { batchesOf } from "../../lib/collections.ts";
 import { selectRows, storable, toJson } from "../sql.ts";
 import type { ContractKey, TargetKey } from "./keys.ts";
 import { bindingsOf, IS_TARGET } from "./targets.ts";
@@ -53,8 +54,8 @@ const BATCH = 500;
 /** Stores what these versions declare. One that is not the current version of its contract is left out. */
 export async function saveDeclaredLineage(trx: Knex.Transaction, all: readonly Declaration[]): Promise<void> {
   const given = all.map(({ contractId, major, digest, lineage }) => ({ contractId, major, digest, lineage }));
-  for (let start = 0; start < given.length; start += BATCH)
-    await trx.raw(REPLACE, [toJson(given.slice(start, start + BATCH))]);
+  for (const batch of batchesOf(given, BATCH))
+    await trx.raw(REPLACE, [toJson(batch)]);
 }
 
 const EDGES = `(

@@ -1,5 +1,5 @@
+import { compareText } from "../../lib/text/compare.ts";
 import type { CheckProblem } from "../check/report.ts";
-import { compareText } from "../../checks/derive/draft.ts";
 import { lineageOf } from "../../contract/lineage.ts";
 import type { Contract } from "../../contract/model.ts";
 import { distinctProblems } from "../../contract/problems.ts";

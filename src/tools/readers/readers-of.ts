@@ -1,7 +1,7 @@
-import { compareText } from "../../checks/derive/draft.ts";
 import type { SchemaObject } from "../../contract/model.ts";
 import type { ObservedReader } from "../../contract/readers.ts";
 import { groupBy } from "../../lib/collections.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import type { Table } from "../../warehouses/adapter.ts";
 import type { LoggedRead } from "../../warehouses/query-log/query-log.ts";
 import { resolveName } from "../../warehouses/resolve-name.ts";

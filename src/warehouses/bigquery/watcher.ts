@@ -1,3 +1,4 @@
+import { mapInBatches } from "../../lib/collections.ts";
 import { shortDigest } from "../../lib/hash.ts";
 import { unwatchableOrThrow } from "../watch-failure.ts";
 import type { PolledTable, WatchedTable, Watcher } from "../watcher.ts";
@@ -19,13 +20,7 @@ export function bigqueryWatcher(api: BigqueryApi, project: string): Watcher {
   return {
     interval: 10,
     async poll(tables, signal) {
-      const polled: PolledTable[] = [];
-      for (let start = 0; start < tables.length; start += CALLS_AT_ONCE) {
-        const calls = tables
-          .slice(start, start + CALLS_AT_ONCE)
-          .map((table) => pollTable(table, signal).catch(unwatchableOrThrow));
-        polled.push(...(await Promise.all(calls)));
-      }
+      const polled = await mapInBatches(tables, CALLS_AT_ONCE, (table) => pollTable(table, signal).catch(unwatchableOrThrow));
       return { tables: polled };
     },
   };

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { formatDuration } from "../../lib/text/format.ts";
+import { pause } from "../../lib/time/pause.ts";
 import { MINUTE, SECOND } from "../../lib/time/units.ts";
 import { WarehouseError } from "../errors.ts";
 import { type HttpCall, HttpClient, type HttpReply, statusFailure } from "../http.ts";
@@ -23,11 +23,6 @@ const MAX_RETRY_AFTER_MS = MINUTE;
 const RENEWAL_MARGIN_MS = 5 * MINUTE;
 
 const grant = z.object({ access_token: z.string(), expires_in: z.coerce.number() });
-
-/** Rejects with the signal's reason. */
-export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
-}
 
 function parseJson(text: string): unknown {
   try {

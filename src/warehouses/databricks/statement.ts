@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { formatDuration, formatNumber, truncate } from "../../lib/text/format.ts";
+import { pause } from "../../lib/time/pause.ts";
 import { clamp, MINUTE, SECOND } from "../../lib/time/units.ts";
 import type { QueryValue } from "../adapter.ts";
 import type { CommonSettings } from "../common-settings.ts";
 import { WarehouseError } from "../errors.ts";
 import { withDeadline } from "../http.ts";
 import { MAX_RESULT_ROWS, ResultMeter, resultTooLarge } from "../result-limits.ts";
-import { type Api, type ApiRequest, pause } from "./api.ts";
+import type { Api, ApiRequest } from "./api.ts";
 import { readComputeState } from "./compute.ts";
 import { statementFailure } from "./failures.ts";
 import type { DatabricksSettings } from "./settings.ts";

@@ -1,5 +1,6 @@
 import type { Column } from "../adapter.ts";
 import { type ColumnType, parseColumnType, type TypeMeaning } from "../column-type.ts";
+import { splitList } from "../split-list.ts";
 
 const unsigned = (bits: number): TypeMeaning => ({ kind: "integer", bits, unsigned: true });
 
@@ -43,19 +44,6 @@ export function parseType(spelling: string): ColumnType {
   return keptSizesOf(parseColumnType(spelling, OWN_TYPES));
 }
 
-function splitFields(list: string): string[] {
-  const fields: string[] = [];
-  let [depth, start] = [0, 0];
-  for (const { 0: token, index } of list.matchAll(/"[^"]*"|'[^']*'|[(),]/g)) {
-    if (token === "(") depth++;
-    if (token === ")") depth--;
-    if (token !== "," || depth > 0) continue;
-    fields.push(list.slice(start, index));
-    start = index + 1;
-  }
-  return [...fields, list.slice(start)];
-}
-
 function parseField(field: string): Column {
   const [, quoted, bare = "", type = ""] = /^\s*(?:"((?:[^"]|"")*)"|(\S+)) (.*)$/s.exec(field) ?? [];
   return { name: quoted?.replaceAll('""', '"') ?? bare, type: parseCatalogType(type) };
@@ -66,7 +54,7 @@ export function parseCatalogType(name: string): ColumnType {
   const items = /^(.+)\[\d*\]$/s.exec(name)?.[1];
   if (items) return { kind: "array", name, items: parseCatalogType(items) };
   const fields = /^STRUCT\((.+)\)$/s.exec(name)?.[1];
-  if (fields) return { kind: "struct", name, fields: splitFields(fields).map(parseField) };
+  if (fields) return { kind: "struct", name, fields: splitList(fields, /"[^"]*"|'[^']*'/).map(parseField) };
   const type = parseType(name);
   return ["timestamp", "instant", "time"].includes(type.kind) ? { precision: 6, ...type } : type;
 }

@@ -1,6 +1,6 @@
 import type { AST } from "@eslint-community/regexpp";
 
-export function childrenOf(node: AST.Node): readonly AST.Node[] {
+function childrenOf(node: AST.Node): readonly AST.Node[] {
   if ("alternatives" in node) return node.alternatives;
   if (node.type === "Alternative") return node.elements;
   return node.type === "Quantifier" ? [node.element] : [];

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { truncate } from "../../lib/text/format.ts";
+import { pause } from "../../lib/time/pause.ts";
 import type {
   QueryResult,
   QueryValue,
@@ -156,7 +156,7 @@ export class SnowflakeSession implements Session {
       if (!(error instanceof ObjectNotFoundError) || this.#waitedFor.has(error.message)) throw error;
       this.#waitedFor.add(error.message);
       const { signal } = this.#context;
-      await sleep(REGRANT_MS, undefined, { signal }).catch(() => signal?.throwIfAborted());
+      await pause(REGRANT_MS, signal);
       return work();
     }
   }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../lib/collections.ts";
+import { batchesOf, groupBy } from "../../lib/collections.ts";
 import { resolveName } from "../resolve-name.ts";
 import { isRefusal, unwatchableOrThrow } from "../watch-failure.ts";
 import type { PolledTable, WatchedTable, Watcher } from "../watcher.ts";
@@ -35,8 +35,8 @@ export function snowflakeWatcher(pool: Pool, settings: Settings): Watcher {
     const all = tables.map((table) => located.get(keyOf(table)));
     const names = [...new Set(all.flatMap((found) => (found && "sql" in found ? found.sql : [])))];
     const tokens = new Map<string, PolledTable>();
-    for (let start = 0; start < names.length; start += TABLES_PER_STATEMENT) {
-      for (const entry of await readTokens(names.slice(start, start + TABLES_PER_STATEMENT), run))
+    for (const batch of batchesOf(names, TABLES_PER_STATEMENT)) {
+      for (const entry of await readTokens(batch, run))
         tokens.set(...entry);
     }
     return tables.map((table, at) => {

@@ -16,7 +16,7 @@ export interface Snapshot {
 }
 
 /** Only the current snapshot's ancestors count: any other was rolled back, or is staged or on a branch. */
-export function historyOf(snapshots: readonly Snapshot[]): History {
+function historyOf(snapshots: readonly Snapshot[]): History {
   const byId = new Map(snapshots.map((snapshot) => [snapshot.id, snapshot]));
   const current = snapshots.find(({ isCurrent }) => isCurrent);
   let load = current;

@@ -1,3 +1,4 @@
+import { mapInBatches } from "../../lib/collections.ts";
 import { unwatchableOrThrow } from "../watch-failure.ts";
 import type { PolledTable, WatchedTable, Watcher } from "../watcher.ts";
 import { describeTable, schemaPathOf } from "./catalog.ts";
@@ -20,13 +21,7 @@ export function trinoWatcher({ settings, client, histories }: Cluster): Watcher 
     interval: 30,
     async poll(tables, signal) {
       const run: RunSql = (sql) => client.run(sql, { contract: "watch", signal });
-      const polled: PolledTable[] = [];
-      for (let start = 0; start < tables.length; start += settings.concurrency) {
-        const batch = tables.slice(start, start + settings.concurrency);
-        polled.push(
-          ...(await Promise.all(batch.map((table) => pollTable(table, run).catch(unwatchableOrThrow)))),
-        );
-      }
+      const polled = await mapInBatches(tables, settings.concurrency, (table) => pollTable(table, run).catch(unwatchableOrThrow));
       return { tables: polled };
     },
   };

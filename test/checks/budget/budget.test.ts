@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { dailyBudget } from "../../../src/server/scheduler/daily-budget.ts";
 import { parseConfig } from "../../../src/config/load.ts";
 import { closeIncidents } from "../../../src/server/services/incidents.ts";
-import { readConsumerStatus } from "../../../src/server/queries/consumer-status.ts";
+import { readConsumerGate } from "../../../src/server/queries/consumer-gate.ts";
 import type { Run } from "../../../src/checks/run/run.ts";
 import { runsOn } from "../../server/in-process.ts";
 import { newDatabase } from "../../support/postgres.ts";
@@ -83,7 +83,7 @@ it("slows rechecks to the shortest interval, and does not count the gap as unkno
   const { run, db } = await monitor({ shortestInterval: "2h" }, { a: often });
   await run("a", "10T00:00");
   expect(await db("watches").pluck("next_look_at")).toEqual([new Date("2030-01-10T02:00Z")]);
-  expect((await readConsumerStatus(db, "finance", new Date("2030-01-10T01:59Z"))).status).toBe("fail");
+  expect((await readConsumerGate(db, "finance", new Date("2030-01-10T01:59Z"), {})).status).toBe("fail");
   await run("a", "10T02:00");
   expect(await db("slo_daily").select("violated_seconds", "unknown_seconds")).toEqual([
     { violated_seconds: 7200, unknown_seconds: 0 },

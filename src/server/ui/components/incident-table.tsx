@@ -39,7 +39,7 @@ export function Owners({ owners }: Pick<IncidentJson, "owners">): Html {
 }
 
 /** What fails, or else what failed: the first check, with its column and its message. */
-export function IncidentSummary({ object, failing, ended }: IncidentJson): Html | null {
+function IncidentSummary({ object, failing, ended }: IncidentJson): Html | null {
   const current = failing.filter(({ passing }) => passing === null);
   const [first, ...others] = current.length > 0 ? current : [...failing, ...ended];
   if (!first) return null;

@@ -78,7 +78,7 @@ export function Silences({ silences }: { silences: readonly SilenceJson[] }): Ht
 }
 
 /** What a silence covers, as it follows "silenced for". */
-export function describeSilenced(silence: SilenceJson): string {
+function describeSilenced(silence: SilenceJson): string {
   const { contract, warehouse, downstream, incident, object, server } = silence;
   if (warehouse !== null) return `every contract on the warehouse ${warehouse}`;
   if (incident !== null) return `${silencedChecks(silence)} in the incident ${incident}`;

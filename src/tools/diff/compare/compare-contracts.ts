@@ -1,5 +1,5 @@
-import { compareText } from "../../../checks/derive/draft.ts";
 import type { Contract } from "../../../contract/model.ts";
+import { compareText } from "../../../lib/text/compare.ts";
 import { contractOn, overriddenTypes } from "../../../warehouses/overrides.ts";
 import type { Difference } from "../difference.ts";
 import { alignNamed, both, type Pair } from "./align.ts";

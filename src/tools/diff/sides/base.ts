@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
-import { compareText } from "../../../checks/derive/draft.ts";
 import { CONTRACT_NAME, findContractFiles, isDefaultsFile } from "../../../contract/find-files.ts";
 import {
   type ContractFile,
@@ -11,6 +10,7 @@ import {
 import { fileTextOf } from "../../../contract/read-text.ts";
 import type { ContractVariables } from "../../../contract/variables.ts";
 import { UserError } from "../../../lib/errors.ts";
+import { compareText } from "../../../lib/text/compare.ts";
 import { committedDefaultsReader, type CommittedFile, listCommittedFiles } from "./committed.ts";
 import { type Commit, deletedPaths, findCommit, listTree, readBlobs } from "./git.ts";
 import { comparedPathOf, type SideFile, type Sides } from "./sides.ts";

@@ -1,5 +1,6 @@
 import { UserError } from "../../../lib/errors.ts";
 import { groupBy } from "../../../lib/collections.ts";
+import { compareText } from "../../../lib/text/compare.ts";
 import { didYouMean } from "../../../lib/text/suggest.ts";
 import type { Engine } from "../../../warehouses/engine.ts";
 import { ENGINES } from "../../../warehouses/registry.ts";
@@ -59,7 +60,7 @@ export class Project {
     );
     const tests = nodes.filter((node) => node.resource_type === "test");
     this.#tests = groupBy(
-      tests.toSorted((a, b) => (a.unique_id < b.unique_id ? -1 : 1)),
+      tests.toSorted((a, b) => compareText(a.unique_id, b.unique_id)),
       (test) => test.attached_node ?? this.#testedId(test),
     );
   }

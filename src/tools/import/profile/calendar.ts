@@ -1,4 +1,4 @@
-import { type Calendar, holidayOn } from "../../../lib/time/calendar.ts";
+import { type Calendar, EVERY_DAY, holidayOn } from "../../../lib/time/calendar.ts";
 import { datesOver, type Rhythm, usualRowsOn } from "./rhythm.ts";
 
 /** Tried where the user names no region. Each takes time to compute, and the more there are, the likelier a chance fit. */
@@ -6,7 +6,6 @@ const REGIONS = "US GB DE FR CA AU NL ES IT BR MX IN JP CH AT SE PL".split(" ");
 
 /** With fewer, a limit that is counted in open days would be hard to read. */
 const MIN_OPEN_DAYS = 4;
-const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
 const QUIET_SHARE = 0.6;
 const MIN_QUIET_HOLIDAYS = 2;
 
@@ -18,7 +17,7 @@ export interface ProposedCalendar {
 
 /** The days on which all of the tables are loaded, leaving out tables that would close too many. */
 function openDaysOf(rhythms: readonly Rhythm[]): number[] {
-  let open = EVERY_DAY;
+  let open = [...EVERY_DAY];
   for (const { weekdays = EVERY_DAY } of rhythms) {
     const shared = open.filter((day) => weekdays.includes(day));
     if (shared.length >= MIN_OPEN_DAYS) open = shared;

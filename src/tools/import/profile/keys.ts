@@ -33,7 +33,7 @@ function isBeyondChance(rows: number, possibilities: number): boolean {
 }
 
 /** The single columns that identify a row, the best first. An amount or a time that never repeats is not one. */
-export function singleKeysOf(table: string, columns: readonly KeyStatistics[]): string[] {
+function singleKeysOf(table: string, columns: readonly KeyStatistics[]): string[] {
   const unique = columns.filter(({ rows, distinct }) => rows > 1 && distinct === rows);
   const own = unique.filter(({ field }) => isOwnKeyName(field.name, table));
   const others = unique.filter((column) => {
@@ -59,7 +59,7 @@ function combinationsOf<T>(items: readonly T[], size: number): T[][] {
 }
 
 /** Sets of columns that have enough combinations to identify a row, and too few to do so by chance. The likeliest first. */
-export function compositeKeysOf(columns: readonly KeyStatistics[]): Key[] {
+function compositeKeysOf(columns: readonly KeyStatistics[]): Key[] {
   const rows = columns[0]?.rows ?? 0;
   const parts = columns.filter(({ field, present, distinct = 0 }) => {
     const { name, type } = field;

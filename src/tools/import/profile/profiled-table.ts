@@ -7,6 +7,7 @@ import { isTemporal } from "../../../checks/plan/times.ts";
 import type { RunRequest } from "../../../checks/run/run.ts";
 import type { RunSession } from "../../../checks/run/session.ts";
 import type { Contract } from "../../../contract/model.ts";
+import { batchesOf } from "../../../lib/collections.ts";
 import type { QueryResult } from "../../../warehouses/adapter.ts";
 import { queryLimitsOf } from "../../../warehouses/dialect.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
@@ -87,8 +88,7 @@ export async function readAggregates<Value>(
   const { maxSelects } = queryLimitsOf(table.source.dialect);
   const values: Value[] = [];
   const perQuery = Math.max(1, Math.floor(maxSelects / MAX_SELECTS_EACH));
-  for (let start = 0; start < aggregates.length; start += perQuery) {
-    const some = aggregates.slice(start, start + perQuery);
+  for (const some of batchesOf(aggregates, perQuery)) {
     const selected = some.flatMap(({ selects }) => selects).map((select, at) => `${select} AS m${at}`);
     const [row = []] = await query(table, `SELECT ${selected.join(",\n")}\nFROM ${from}`);
     const parts = splitRow(some, row);

@@ -1,6 +1,7 @@
 import { DateTime } from "luxon";
 import { median, sum } from "../../../checks/anomaly/model/statistics.ts";
 import { groupBy } from "../../../lib/collections.ts";
+import { EVERY_DAY } from "../../../lib/time/calendar.ts";
 import { DAY, HOUR, type Instant } from "../../../lib/time/units.ts";
 import type { TimeRole } from "./names.ts";
 
@@ -43,7 +44,6 @@ export interface Rhythm extends Omit<LoadHistory, "arrivals"> {
 }
 
 export const RECENT_DAYS = 91;
-const WEEK = [1, 2, 3, 4, 5, 6, 7];
 /** Each weekday must be seen twice. */
 const MIN_SPAN_DAYS = 13;
 const MIN_LOADS = 4;
@@ -101,11 +101,11 @@ function weekdaysOf(days: readonly LoadDay[]): number[] | undefined {
     days.filter(({ start }) => weekdays.includes(start.weekday)).length /
     dates.filter(({ weekday }) => weekdays.includes(weekday)).length;
   // Christmas and New Year's Day share a weekday, and in a short history they are half of those.
-  const loaded = WEEK.filter(
+  const loaded = EVERY_DAY.filter(
     (weekday) =>
       shareOn([weekday]) >= 0.5 && days.filter(({ start }) => start.weekday === weekday).length > 1,
   );
-  const others = WEEK.filter((weekday) => !loaded.includes(weekday));
+  const others = EVERY_DAY.filter((weekday) => !loaded.includes(weekday));
   const isClear = shareOn(loaded) >= 0.8 && others.every((weekday) => shareOn([weekday]) <= 0.35);
   return isClear ? loaded : undefined;
 }

@@ -1,10 +1,11 @@
-import { compareText, type Draft } from "../../../../checks/derive/draft.ts";
+import type { Draft } from "../../../../checks/derive/draft.ts";
 import type { Requirement } from "../../../../checks/rules/requirement.ts";
 import { parseDecimal } from "../../../../contract/decimal.ts";
 import type { Mapping, Value } from "../../../../contract/model.ts";
 import { ARGUMENT_KEYS, OPERATOR_KEYS } from "../../../../contract/odcs/keys.ts";
 import { leafOf } from "../../../../contract/property-path.ts";
 import { field, isScalar, lenientTextAt, mappingValue, pick } from "../../../../contract/value.ts";
+import { compareText } from "../../../../lib/text/compare.ts";
 import { parseDuration } from "../../../../lib/time/duration.ts";
 import type { Constraint } from "./constraint.ts";
 

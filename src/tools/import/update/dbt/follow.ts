@@ -1,19 +1,10 @@
+import { isMapping } from "../../../../lib/collections.ts";
 import { truncate } from "../../../../lib/text/format.ts";
 import type { Note } from "../../draft.ts";
 import type { Odcs } from "../../odcs.ts";
 import type { Edit, YamlPath } from "../edits.ts";
 import type { Ownership } from "./ownership.ts";
-import {
-  digestOf,
-  entryParts,
-  isMapping,
-  itemsOf,
-  type ListKind,
-  LISTS,
-  mappingOf,
-  RULE_LISTS,
-  textOf,
-} from "./parts.ts";
+import { digestOf, entryParts, itemsOf, type ListKind, LISTS, mappingOf, RULE_LISTS, textOf } from "./parts.ts";
 
 /** A mapping in the file. */
 interface Place {

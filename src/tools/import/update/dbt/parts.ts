@@ -1,13 +1,10 @@
 import { digest } from "../../../../checks/derive/draft.ts";
+import { isMapping } from "../../../../lib/collections.ts";
 import type { ContractDraft } from "../../draft.ts";
 import { type Odcs, odcsOf } from "../../odcs.ts";
 
 // A contract is compared with dbt part by part. A part is an entry of a list, or one value, and its address is made
 // of names rather than positions, so that it survives what a person adds or reorders.
-
-export function isMapping(value: unknown): value is Odcs {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function mappingOf(value: unknown): Odcs {
   return isMapping(value) ? value : {};

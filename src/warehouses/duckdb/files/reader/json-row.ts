@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isMapping } from "../../../../lib/collections.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { scanValue } from "./json-scanner.ts";
 import { NOT_UTF8 } from "./text.ts";
@@ -6,10 +7,6 @@ import { NOT_UTF8 } from "./text.ts";
 /** A string; else what DuckDB reads and JSON forbids: Python's `NaN` and `Infinity`, and a comma after the last item. */
 const STRING_OR_EXTENSION =
   /("[^"\\]*(?:\\.[^"\\]*)*")|(?<=[:,[]\s*)-?(?:nan|inf(?:inity)?)\b|,(?<![{[,]\s*,)(?=\s*[}\]])/gi;
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Nothing where the text is not JSON. */
 function parse(text: string): unknown {
@@ -36,7 +33,7 @@ export function keysOf(row: Buffer): string[] | string {
   const text = row.toString();
   const value = parse(text);
   if (value === undefined) return "it is not valid JSON";
-  if (!isObject(value)) return "it is not a JSON object";
+  if (!isMapping(value)) return "it is not a JSON object";
   if (hasHalfCharacter(text)) return "an escape in it is half of a character";
   const keys = Object.keys(value);
   return keys.length === scanValue(row, 0)?.keys ? keys : "it has the same key twice";
@@ -46,7 +43,7 @@ export function keysOf(row: Buffer): string[] | string {
 export function refuseWrapper(row: Buffer, declared: readonly string[]): void {
   const names = new Set(declared.map((name) => name.toLowerCase()));
   const isRow = (value: unknown): boolean =>
-    isObject(value) && Object.keys(value).some((key) => names.has(key.toLowerCase()));
+    isMapping(value) && Object.keys(value).some((key) => names.has(key.toLowerCase()));
   const outer = parse(row.toString()) as Record<string, unknown>;
   const [key] = Object.entries(outer).find(([, value]) => Array.isArray(value) && isRow(value[0])) ?? [];
   if (key !== undefined && !isRow(outer))
