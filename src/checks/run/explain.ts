@@ -13,7 +13,7 @@ import { cheapestBatches } from "./cheapest.ts";
 import { visitCounterparts } from "./counterparts.ts";
 import { evaluateError } from "./evaluations.ts";
 import { orCheckError } from "./measure.ts";
-import { type Pruning, pruningOf } from "./pruning.ts";
+import { type Pruning, readPruning } from "./pruning.ts";
 import { readVersions } from "./result-cache.ts";
 import type { RunRequest } from "./run.ts";
 import { RunSession } from "./session.ts";
@@ -86,7 +86,7 @@ export async function explain(request: RunRequest): Promise<Explanation> {
     for (const [{ object }, { method }] of probes) {
       if (object === null || method !== "scan" || pruning.has(object)) continue;
       const source = find(object);
-      if ("table" in source) pruning.set(object, await pruningOf(source, session));
+      if ("table" in source) pruning.set(object, await readPruning(source, session));
     }
     const incremental = await findIncremental(probes, find, session);
     return {

@@ -19,7 +19,7 @@ export interface Pruning {
 }
 
 /** Compares the warehouse's estimates, since only it knows what its indexes, partitions and clustering save. */
-export async function pruningOf(source: Source, session: RunSession): Promise<Pruning> {
+export async function readPruning(source: Source, session: RunSession): Promise<Pruning> {
   // A bound doesn't show what the engine skips while it runs, as on a clustered table.
   let isOnlyBound = false;
   const bytesOf = async (rows: () => string): Promise<number | undefined> => {

@@ -33,7 +33,7 @@ export async function describeSources(request: RunRequest, session: RunSession):
     const lastWrite = needsLastWrite ? await request.findLastWrite?.(source.table, session) : undefined;
     sources.set(name, isFound ? { ...source, staged, lastWrite } : source);
     if (isFound && request.tables?.has(name))
-      staged.push({ table: source.table, liveName: await liveNameOf(source, session) });
+      staged.push({ table: source.table, liveName: await findLiveName(source, session) });
   }
   return (name) => {
     const found = sources.get(name);
@@ -44,7 +44,7 @@ export async function describeSources(request: RunRequest, session: RunSession):
 }
 
 /** As the catalog spells it. On a first load there is no live table yet. */
-async function liveNameOf({ object }: Source, session: RunSession): Promise<string> {
+async function findLiveName({ object }: Source, session: RunSession): Promise<string> {
   const live = await session.describe({ name: object.physicalName, object });
   return "columns" in live ? live.name : object.physicalName;
 }

@@ -31,7 +31,7 @@ async function profileOf(select: string, options = {}) {
   return { ...profile, name, table: profile.tables[name] };
 }
 
-describe("the load's rhythm", () => {
+describe("the load's cadence", () => {
   test("gives a calendar with holidays and a deadline in the given zone", async () => {
     const isOpen = "extract(isodow FROM day) < 6 AND to_char(day, 'MMDD') NOT IN ('1225', '0101')";
     const { odcs, text } = await profileOf(daily(LOADED, `CASE WHEN ${isOpen} THEN 2 END`, 25), {

@@ -1,5 +1,5 @@
 import { type Calendar, EVERY_DAY, holidayOn } from "../../../lib/time/calendar.ts";
-import { datesOver, type Rhythm, usualRowsOn } from "./rhythm.ts";
+import { datesOver, type Cadence, usualRowsOn } from "./cadence.ts";
 
 /** Tried where the user names no region. Each takes time to compute, and the more there are, the likelier a chance fit. */
 const REGIONS = "US GB DE FR CA AU NL ES IT BR MX IN JP CH AT SE PL".split(" ");
@@ -16,9 +16,9 @@ export interface ProposedCalendar {
 }
 
 /** The days on which all of the tables are loaded, leaving out tables that would close too many. */
-function openDaysOf(rhythms: readonly Rhythm[]): number[] {
+function openDaysOf(cadences: readonly Cadence[]): number[] {
   let open = [...EVERY_DAY];
-  for (const { weekdays = EVERY_DAY } of rhythms) {
+  for (const { weekdays = EVERY_DAY } of cadences) {
     const shared = open.filter((day) => weekdays.includes(day));
     if (shared.length >= MIN_OPEN_DAYS) open = shared;
   }
@@ -26,7 +26,7 @@ function openDaysOf(rhythms: readonly Rhythm[]): number[] {
 }
 
 /** By date, whether a day that is usually loaded had no rows or few. The newest may be incomplete, and is left out. */
-function quietDaysOf({ days, weekdays = [] }: Rhythm): Map<string, boolean> {
+function quietDaysOf({ days, weekdays = [] }: Cadence): Map<string, boolean> {
   const rowsOn = new Map(days.map(({ start, rows }) => [start.toMillis(), rows]));
   const dates = datesOver(days).slice(0, -1);
   return new Map(
@@ -47,8 +47,8 @@ function fitOf(region: string, quietDays: ReadonlyMap<string, boolean>): number 
   return quiet >= MIN_QUIET_HOLIDAYS ? Math.max(0, quiet - (holidays.length - quiet)) : 0;
 }
 
-function fittingRegions(rhythms: readonly Rhythm[]): string[] {
-  const histories = rhythms.map(quietDaysOf).filter((days) => {
+function fittingRegions(cadences: readonly Cadence[]): string[] {
+  const histories = cadences.map(quietDaysOf).filter((days) => {
     const quiet = [...days.values()].filter(Boolean).length;
     // Where many days are quiet, some holidays are by chance.
     return quiet >= MIN_QUIET_HOLIDAYS && quiet <= days.size / 6;
@@ -59,9 +59,9 @@ function fittingRegions(rhythms: readonly Rhythm[]): string[] {
 }
 
 /** A contract has one calendar, so a day is open only where all of its tables are loaded on it. */
-export function calendarFor(rhythms: readonly Rhythm[], givenRegion: string | undefined): ProposedCalendar {
-  const days = openDaysOf(rhythms);
-  const [holidays, ...alsoFitting] = givenRegion === undefined ? fittingRegions(rhythms) : [givenRegion];
+export function calendarFor(cadences: readonly Cadence[], givenRegion: string | undefined): ProposedCalendar {
+  const days = openDaysOf(cadences);
+  const [holidays, ...alsoFitting] = givenRegion === undefined ? fittingRegions(cadences) : [givenRegion];
   const isNeeded = days.length < EVERY_DAY.length || holidays !== undefined;
   return { calendar: isNeeded ? { days, holidays, closed: [] } : undefined, alsoFitting };
 }

@@ -12,7 +12,7 @@ import { DAY, SECONDS_PER_HOUR } from "../../../lib/time/units.ts";
 import { isMarkedPrivate } from "./enumerations.ts";
 import { TIME_ROLES, type TimeRole, timeRoleOf } from "./names.ts";
 import { columnsOf, holdsTime, type ProfiledTable, query, readAggregates } from "./profiled-table.ts";
-import { type Arrival, type Rhythm, rhythmOf } from "./rhythm.ts";
+import { type Arrival, type Cadence, cadenceOf } from "./cadence.ts";
 
 /** Long enough to hold each holiday once. */
 const HISTORY = 371 * DAY;
@@ -32,7 +32,7 @@ interface TimeCandidate {
 export interface TableLoads {
   /** In the table, or in its window where it can't be read whole. */
   readonly rows: number;
-  readonly rhythm?: Rhythm;
+  readonly cadence?: Cadence;
   /** A column that would serve, but has no time from the last year. */
   readonly staleColumn?: string;
 }
@@ -82,10 +82,10 @@ async function readArrivals(table: ProfiledTable, time: TimeValue): Promise<Arri
   return arrivals.toSorted((a, b) => a.first - b.first);
 }
 
-/** Finds the column that says when rows arrive. One whose rhythm `isLive` ends the search. */
+/** Finds the column that says when rows arrive. One whose cadence `isLive` ends the search. */
 export async function readLoads(
   table: ProfiledTable,
-  isLive: (rhythm: Rhythm) => boolean,
+  isLive: (cadence: Cadence) => boolean,
 ): Promise<TableLoads> {
   const { source } = table;
   const candidates = candidatesOf(table);
@@ -105,13 +105,13 @@ export async function readLoads(
   });
   if (rows === 0 && !source.span) return { rows };
 
-  const found: Rhythm[] = [];
+  const found: Cadence[] = [];
   for (const { field, role, time } of usable.slice(0, MAX_HISTORIES)) {
     const arrivals = await readArrivals(table, time);
     const history = { column: field.property.name, role, isDate: time.type.kind === "date", arrivals };
-    const rhythm = rhythmOf(history, source.timezone);
-    if (rhythm && isLive(rhythm)) return { rows, rhythm };
-    if (rhythm) found.push(rhythm);
+    const cadence = cadenceOf(history, source.timezone);
+    if (cadence && isLive(cadence)) return { rows, cadence };
+    if (cadence) found.push(cadence);
   }
-  return { rows, rhythm: found[0], staleColumn: found[0] ? undefined : usable[0]?.field.property.name };
+  return { rows, cadence: found[0], staleColumn: found[0] ? undefined : usable[0]?.field.property.name };
 }

@@ -71,9 +71,9 @@ async function openTable(
   const profiled = { ...untyped, source: await withTimeFormats(untyped) };
   const loads = await readLoads(
     profiled,
-    (rhythm) => rhythm.kind === "regular" && !hasStopped(rhythm, { timezone }, now),
+    (cadence) => cadence.kind === "regular" && !hasStopped(cadence, { timezone }, now),
   );
-  const arrival = columnsOf(profiled).find(({ column }) => column.name === loads.rhythm?.column);
+  const arrival = columnsOf(profiled).find(({ column }) => column.name === loads.cadence?.column);
   if (arrival) arrival.column.timeFormat = arrival.field.property.timeFormat;
   return { ...profiled, loads };
 }
@@ -85,12 +85,12 @@ function proposeCalendar(
 ): void {
   const clock = { timezone: contract.timezone ?? "UTC" };
   const live = tables.flatMap((table) => {
-    const { rhythm } = table.loads;
-    return rhythm?.kind === "regular" && !hasStopped(rhythm, clock, options.now) ? [{ table, rhythm }] : [];
+    const { cadence } = table.loads;
+    return cadence?.kind === "regular" && !hasStopped(cadence, clock, options.now) ? [{ table, cadence }] : [];
   });
-  const hasTimes = tables.some(({ loads }) => loads.rhythm);
+  const hasTimes = tables.some(({ loads }) => loads.cadence);
   const { calendar, alsoFitting } = calendarFor(
-    live.map(({ rhythm }) => rhythm),
+    live.map(({ cadence }) => cadence),
     hasTimes ? options.holidays : undefined,
   );
   if (!calendar) return;
@@ -101,10 +101,10 @@ function proposeCalendar(
       `The public holidays of ${calendar.holidays} fit the days with few or no rows${others}. Correct the region if it is wrong.`,
     );
   }
-  for (const { table, rhythm } of live) {
+  for (const { table, cadence } of live) {
     if (
-      rhythm.weekdays?.some((day) => !calendar.days.includes(day)) &&
-      rhythm.weekdays.length > calendar.days.length
+      cadence.weekdays?.some((day) => !calendar.days.includes(day)) &&
+      cadence.weekdays.length > calendar.days.length
     )
       comment(
         table,

@@ -15,7 +15,7 @@ import {
   SECONDS_PER_HOUR,
   SECONDS_PER_MINUTE,
 } from "../../../lib/time/units.ts";
-import { daysBetween, type LoadDay, pairsOf, type Rhythm, usualRowsOn } from "./rhythm.ts";
+import { daysBetween, type LoadDay, pairsOf, type Cadence, usualRowsOn } from "./cadence.ts";
 
 export type ProposedServiceLevel =
   | { readonly rule: FreshnessRule | DeadlineRule; readonly reason: string }
@@ -41,7 +41,7 @@ const MAX_EXTRA_LAG = 6 * SECONDS_PER_HOUR;
 const FULL_DAY_SHARE = 0.8;
 
 /** A table's past has real incidents too. One in this many loads, up to two, does not count against a rule. */
-function allowedAlerts({ recent }: Rhythm): number {
+function allowedAlerts({ recent }: Cadence): number {
   return Math.min(2, Math.floor(recent.length / 12));
 }
 
@@ -63,14 +63,14 @@ function secondsOf({ newest, until }: Wait, clock: BusinessClock): number {
 }
 
 /** The longest wait that ended on each open day. */
-function gapsOf({ recent }: Rhythm, clock: BusinessClock): number[] {
+function gapsOf({ recent }: Cadence, clock: BusinessClock): number[] {
   return pairsOf(recent)
     .map((pair) => Math.max(...waitsBefore(...pair).map((wait) => secondsOf(wait, clock))))
     .filter((seconds) => seconds > 0);
 }
 
 /** Whether the column's times are those at which rows reach the table, and not those of earlier events. */
-function showsArrival({ role, isBatch, isWholeDays }: Rhythm): boolean {
+function showsArrival({ role, isBatch, isWholeDays }: Cadence): boolean {
   return !isWholeDays && (role === "load" || (role !== "event" && isBatch));
 }
 
@@ -78,26 +78,26 @@ function isToday({ start }: LoadDay, now: Date): boolean {
   return now.getTime() <= start.endOf("day").toMillis();
 }
 
-function ageOf({ newest }: Rhythm, clock: BusinessClock, now: Date): number {
+function ageOf({ newest }: Cadence, clock: BusinessClock, now: Date): number {
   return secondsOf({ newest: newest.last, until: now.getTime() }, clock);
 }
 
-function arrivesPromptly(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
-  if (showsArrival(rhythm)) return true;
+function arrivesPromptly(cadence: Cadence, clock: BusinessClock, now: Date): boolean {
+  if (showsArrival(cadence)) return true;
   // Rows that end at midnight may be a nightly load that has just finished.
   return (
-    !rhythm.isBatch &&
-    isToday(rhythm.newest, now) &&
-    ageOf(rhythm, { timezone: clock.timezone }, now) <= PROMPT_AGE
+    !cadence.isBatch &&
+    isToday(cadence.newest, now) &&
+    ageOf(cadence, { timezone: clock.timezone }, now) <= PROMPT_AGE
   );
 }
 
 /** The most that a row can take to arrive. The table keeps no record of it, so it comes from the newest row's age. */
-function delayOf(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
-  const age = ageOf(rhythm, clock, now);
-  if (!rhythm.isWholeDays) return age;
-  if (rhythm.role === "load") return SECONDS_PER_DAY;
-  return isToday(rhythm.newest, now) ? Math.max(age, MORNING) : Math.max(age, SECONDS_PER_DAY + MORNING);
+function delayOf(cadence: Cadence, clock: BusinessClock, now: Date): number {
+  const age = ageOf(cadence, clock, now);
+  if (!cadence.isWholeDays) return age;
+  if (cadence.role === "load") return SECONDS_PER_DAY;
+  return isToday(cadence.newest, now) ? Math.max(age, MORNING) : Math.max(age, SECONDS_PER_DAY + MORNING);
 }
 
 function roundUp(seconds: number): number {
@@ -105,34 +105,34 @@ function roundUp(seconds: number): number {
   return Math.ceil(seconds / unit) * unit;
 }
 
-function freshnessFor(rhythm: Rhythm, clock: BusinessClock, now: Date): FreshnessRule {
-  const gaps = gapsOf(rhythm, clock);
-  const gap = limitOf(gaps, allowedAlerts(rhythm), (usual) => Math.max(SECONDS_PER_HOUR, usual / 12));
+function freshnessFor(cadence: Cadence, clock: BusinessClock, now: Date): FreshnessRule {
+  const gaps = gapsOf(cadence, clock);
+  const gap = limitOf(gaps, allowedAlerts(cadence), (usual) => Math.max(SECONDS_PER_HOUR, usual / 12));
   // Such rows may come in one load a day. A date's age counts from the end of its day.
-  const seconds = arrivesPromptly(rhythm, clock, now)
-    ? gap + (showsArrival(rhythm) ? 0 : PROMPT_AGE)
+  const seconds = arrivesPromptly(cadence, clock, now)
+    ? gap + (showsArrival(cadence) ? 0 : PROMPT_AGE)
     : Math.max(gap, SECONDS_PER_DAY + MIN_MARGIN) +
-      delayOf(rhythm, clock, now) -
-      (rhythm.isDate ? SECONDS_PER_DAY : 0);
+      delayOf(cadence, clock, now) -
+      (cadence.isDate ? SECONDS_PER_DAY : 0);
   return { kind: "freshness", maxAgeSeconds: roundUp(seconds) };
 }
 
 /** Only for one load on each open day, that ends well before midnight. */
-function deadlineFor(rhythm: Rhythm, { timezone, calendar }: BusinessClock): DeadlineRule | undefined {
+function deadlineFor(cadence: Cadence, { timezone, calendar }: BusinessClock): DeadlineRule | undefined {
   const openDays = calendar?.days ?? [1, 2, 3, 4, 5, 6, 7];
-  if (!showsArrival(rhythm) || !rhythm.isBatch || !openDays.every((day) => rhythm.weekdays?.includes(day)))
+  if (!showsArrival(cadence) || !cadence.isBatch || !openDays.every((day) => cadence.weekdays?.includes(day)))
     return undefined;
-  const ends = rhythm.recent
+  const ends = cadence.recent
     .filter(({ start }) => isOpenDay(calendar, start))
     .map(({ last }) => DateTime.fromMillis(last, { zone: timezone }))
     .map(({ hour, minute }) => hour * SECONDS_PER_HOUR + minute * SECONDS_PER_MINUTE);
-  const hour = Math.ceil(limitOf(ends, allowedAlerts(rhythm), () => MIN_MARGIN) / SECONDS_PER_HOUR);
+  const hour = Math.ceil(limitOf(ends, allowedAlerts(cadence), () => MIN_MARGIN) / SECONDS_PER_HOUR);
   return hour < 24 ? { kind: "deadline", hour, minute: 0, zone: timezone, daysBefore: 0 } : undefined;
 }
 
 function evaluateAt(
   rule: FreshnessRule | DeadlineRule,
-  { isDate }: Rhythm,
+  { isDate }: Cadence,
   { newest, until }: Wait,
   clock: BusinessClock,
 ): Evaluation {
@@ -149,37 +149,37 @@ function evaluateAt(
 }
 
 /** The days on which a load would have ended an alert. The rule's own evaluation runs just before each load. */
-function backtest(rule: FreshnessRule | DeadlineRule, rhythm: Rhythm, clock: BusinessClock): string[] {
-  return pairsOf(rhythm.recent).flatMap(([before, day]) =>
+function backtest(rule: FreshnessRule | DeadlineRule, cadence: Cadence, clock: BusinessClock): string[] {
+  return pairsOf(cadence.recent).flatMap(([before, day]) =>
     waitsBefore(before, day)
-      .filter((wait) => evaluateAt(rule, rhythm, { ...wait, until: wait.until - 1 }, clock).status === "fail")
+      .filter((wait) => evaluateAt(rule, cadence, { ...wait, until: wait.until - 1 }, clock).status === "fail")
       .map(() => day.start.toISODate() ?? ""),
   );
 }
 
-function describeLoads(rhythm: Rhythm, clock: BusinessClock): string {
-  const gap = formatDuration(Math.ceil(median(gapsOf(rhythm, clock)) / SECONDS_PER_HOUR) * SECONDS_PER_HOUR);
-  return `${rhythm.column} usually has new rows within ${gap}${clock.calendar ? " of open days" : ""}`;
+function describeLoads(cadence: Cadence, clock: BusinessClock): string {
+  const gap = formatDuration(Math.ceil(median(gapsOf(cadence, clock)) / SECONDS_PER_HOUR) * SECONDS_PER_HOUR);
+  return `${cadence.column} usually has new rows within ${gap}${clock.calendar ? " of open days" : ""}`;
 }
 
-function assumptionOf(rhythm: Rhythm, clock: BusinessClock, now: Date): string {
-  if (showsArrival(rhythm)) return "";
-  return arrivesPromptly(rhythm, clock, now)
+function assumptionOf(cadence: Cadence, clock: BusinessClock, now: Date): string {
+  if (showsArrival(cadence)) return "";
+  return arrivesPromptly(cadence, clock, now)
     ? " The newest row is recent, so rows are taken to arrive as they happen. Raise the limit if they come in batches."
     : " The column does not say when rows arrive, so the limit allows for their present age. Tighten it if you know better.";
 }
 
 /** With no history, only a column that is named for its arrival and a load in the last day suggest that more will come. */
-function forYoungTable(rhythm: Rhythm, clock: BusinessClock, now: Date): ProposedServiceLevel {
-  const { column, role, days } = rhythm;
+function forYoungTable(cadence: Cadence, clock: BusinessClock, now: Date): ProposedServiceLevel {
+  const { column, role, days } = cadence;
   const hasLoads = role !== "event" || days.length > 2;
-  const age = ageOf(rhythm, clock, now);
-  if (!hasLoads || age > UNTESTED_LATENCY + (rhythm.isWholeDays ? SECONDS_PER_DAY : 0))
-    return { reason: `${column} has too few days of rows to show a rhythm` };
+  const age = ageOf(cadence, clock, now);
+  if (!hasLoads || age > UNTESTED_LATENCY + (cadence.isWholeDays ? SECONDS_PER_DAY : 0))
+    return { reason: `${column} has too few days of rows to show a cadence` };
   const weekend = days.filter(({ start }) => start.weekday > 5);
   const mayRest = days.length > 1 && weekend.length < 2 && !clock.calendar;
-  const delay = arrivesPromptly(rhythm, clock, now) ? 0 : delayOf(rhythm, clock, now);
-  const longest = Math.max(0, ...gapsOf(rhythm, clock)) + MIN_MARGIN;
+  const delay = arrivesPromptly(cadence, clock, now) ? 0 : delayOf(cadence, clock, now);
+  const longest = Math.max(0, ...gapsOf(cadence, clock)) + MIN_MARGIN;
   const seconds = Math.max(longest, UNTESTED_LATENCY + (mayRest ? 2 * SECONDS_PER_DAY : 0)) + delay;
   return {
     rule: { kind: "freshness", maxAgeSeconds: roundUp(seconds) },
@@ -187,45 +187,45 @@ function forYoungTable(rhythm: Rhythm, clock: BusinessClock, now: Date): Propose
   };
 }
 
-/** Whether the newest row is too old for the table's rhythm, or for a table that is merely loaded late. */
-export function hasStopped(rhythm: Rhythm, clock: BusinessClock, now: Date): boolean {
+/** Whether the newest row is too old for the table's cadence, or for a table that is merely loaded late. */
+export function hasStopped(cadence: Cadence, clock: BusinessClock, now: Date): boolean {
   const usual = Math.max(
     SECONDS_PER_DAY,
-    ...gapsOf(rhythm, clock)
+    ...gapsOf(cadence, clock)
       .toSorted((a, b) => b - a)
-      .slice(allowedAlerts(rhythm)),
+      .slice(allowedAlerts(cadence)),
   );
-  return ageOf(rhythm, clock, now) > usual + MAX_DELAY;
+  return ageOf(cadence, clock, now) > usual + MAX_DELAY;
 }
 
 /** A deadline or else a freshness that the table's past would have met, or why there is none. */
-export function serviceLevelFor(rhythm: Rhythm, clock: BusinessClock, now: Date): ProposedServiceLevel {
-  const { column, kind, recent, newest } = rhythm;
+export function serviceLevelFor(cadence: Cadence, clock: BusinessClock, now: Date): ProposedServiceLevel {
+  const { column, kind, recent, newest } = cadence;
   const age = formatDuration((now.getTime() - newest.last) / SECOND);
   if (kind === "irregular") return { reason: `the rows of ${column} came at no regular interval` };
-  if (hasStopped(rhythm, clock, now))
+  if (hasStopped(cadence, clock, now))
     return {
       reason: `the newest ${column} is ${age} old, so the table is not being loaded`,
       hasStopped: true,
     };
-  if (kind === "young") return forYoungTable(rhythm, clock, now);
+  if (kind === "young") return forYoungTable(cadence, clock, now);
 
   const period = countOf(daysBetween(recent[0] ?? newest, newest), "day");
-  const assumption = assumptionOf(rhythm, clock, now);
+  const assumption = assumptionOf(cadence, clock, now);
   let reason = "";
-  for (const rule of [deadlineFor(rhythm, clock), freshnessFor(rhythm, clock, now)]) {
+  for (const rule of [deadlineFor(cadence, clock), freshnessFor(cadence, clock, now)]) {
     if (!rule) continue;
-    if (evaluateAt(rule, rhythm, { newest: newest.last, until: now.getTime() }, clock).status === "fail")
+    if (evaluateAt(rule, cadence, { newest: newest.last, until: now.getTime() }, clock).status === "fail")
       return {
-        reason: `${describeLoads(rhythm, clock)}, but the newest is ${age} old. Import again after the next load`,
+        reason: `${describeLoads(cadence, clock)}, but the newest is ${age} old. Import again after the next load`,
       };
-    const alerts = backtest(rule, rhythm, clock);
+    const alerts = backtest(rule, cadence, clock);
     const outcome =
       alerts.length > 0 ? `${countOf(alerts.length, "alert")}, up to ${listOf(alerts, 3)}` : "no alert";
-    if (alerts.length <= allowedAlerts(rhythm))
+    if (alerts.length <= allowedAlerts(cadence))
       return {
         rule,
-        reason: `${describeLoads(rhythm, clock)}. Backtest over ${period}: ${outcome}.${assumption}`,
+        reason: `${describeLoads(cadence, clock)}. Backtest over ${period}: ${outcome}.${assumption}`,
       };
     reason = `over ${period} it would have raised ${outcome}`;
   }
@@ -233,9 +233,9 @@ export function serviceLevelFor(rhythm: Rhythm, clock: BusinessClock, now: Date)
 }
 
 /** The seconds after its end in which a day's rows may still arrive. */
-function arrivalLagOf(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
-  const { role, newest, days } = rhythm;
-  if (role === "load" || arrivesPromptly(rhythm, clock, now)) return 0;
+function arrivalLagOf(cadence: Cadence, clock: BusinessClock, now: Date): number {
+  const { role, newest, days } = cadence;
+  if (role === "load" || arrivesPromptly(cadence, clock, now)) return 0;
   const isFull = newest.rows >= FULL_DAY_SHARE * usualRowsOn(newest.start, days);
   if (isFull && isToday(newest, now)) return 0;
   const completeUntil = newest.start.toMillis() + (isFull ? DAY : 0);
@@ -247,11 +247,11 @@ function arrivalLagOf(rhythm: Rhythm, clock: BusinessClock, now: Date): number {
  * A window's `lag`. A missed load should fail the freshness before its empty day is counted, since the freshness then
  * explains the count, and there is one alert.
  */
-export function lagFor(rhythm: Rhythm, clock: BusinessClock, now: Date, maxAge: number | undefined): number {
-  const lag = arrivalLagOf(rhythm, clock, now);
+export function lagFor(cadence: Cadence, clock: BusinessClock, now: Date, maxAge: number | undefined): number {
+  const lag = arrivalLagOf(cadence, clock, now);
   if (maxAge === undefined) return lag;
-  const dayEnds = rhythm.recent.map(({ start, last }) => (last - start.toMillis()) / SECOND);
-  const staleAt = (rhythm.isDate ? SECONDS_PER_DAY : Math.max(...dayEnds)) + maxAge;
+  const dayEnds = cadence.recent.map(({ start, last }) => (last - start.toMillis()) / SECOND);
+  const staleAt = (cadence.isDate ? SECONDS_PER_DAY : Math.max(...dayEnds)) + maxAge;
   const needed = roundUp(staleAt - 2 * SECONDS_PER_DAY + 1);
   return needed > lag && needed <= lag + MAX_EXTRA_LAG ? needed : lag;
 }

@@ -18,7 +18,7 @@ import {
   ownChecksOf,
   type ProfiledTable,
 } from "./profiled-table.ts";
-import { RECENT_DAYS, type Rhythm } from "./rhythm.ts";
+import { RECENT_DAYS, type Cadence } from "./cadence.ts";
 import { hasStopped, lagFor, serviceLevelFor } from "./service-level.ts";
 import { rowCountRule } from "./thresholds.ts";
 import { plannedWindow, proposeWindow } from "./volume.ts";
@@ -30,17 +30,17 @@ function clockOf({ contract, source }: ProfiledTable): BusinessClock {
   return { timezone: source.timezone, calendar: contract.calendar };
 }
 
-export function proposeServiceLevel(table: ProfiledTable, { rows, rhythm, staleColumn }: TableLoads): void {
+export function proposeServiceLevel(table: ProfiledTable, { rows, cadence, staleColumn }: TableLoads): void {
   const { draft, source } = table;
-  if (rows === 0 && !rhythm) return;
-  if (!rhythm) {
+  if (rows === 0 && !cadence) return;
+  if (!cadence) {
     const reason = staleColumn
       ? `${staleColumn} has no time from the last year, so the table is not being loaded`
       : "no column says when rows arrive";
     return leaveOut(table, "freshness", reason);
   }
-  const { column } = rhythm;
-  const { rule, reason } = serviceLevelFor(rhythm, clockOf(table), source.now);
+  const { column } = cadence;
+  const { rule, reason } = serviceLevelFor(cadence, clockOf(table), source.now);
   if (!rule) return leaveOut(table, "freshness", reason);
   if (rule.kind === "deadline") {
     draft.deadline = { column, time: `${String(rule.hour).padStart(2, "0")}:00` };
@@ -60,7 +60,7 @@ function maxAgeOf({ freshness }: TableDraft): number | undefined {
 
 function compareArrival(
   { source }: ProfiledTable,
-  { column }: Rhythm,
+  { column }: Cadence,
   operator: "<" | ">=",
   instant: Instant,
 ): string[] {
@@ -73,17 +73,17 @@ function compareArrival(
 /** The columns' statistics, and those of the rows from before the middle of the recent loads. */
 async function readProfiles(
   table: ProfiledTable,
-  rhythm: Rhythm | undefined,
+  cadence: Cadence | undefined,
   conditions: readonly string[],
 ): Promise<ColumnProfile[]> {
   const all = await readColumnStatistics(table, conditions);
-  const middle = rhythm?.recent[rhythm.recent.length >> 1];
-  if (!rhythm || !middle || rhythm.kind === "young") return all;
+  const middle = cadence?.recent[cadence.recent.length >> 1];
+  if (!cadence || !middle || cadence.kind === "young") return all;
   const { span } = table.source;
   const spanMiddle = span ? (span.from.getTime() + span.to.getTime()) / 2 : -Infinity;
   const earlier = await readColumnStatistics(table, [
     ...conditions,
-    ...compareArrival(table, rhythm, "<", Math.max(middle.start.toMillis(), spanMiddle)),
+    ...compareArrival(table, cadence, "<", Math.max(middle.start.toMillis(), spanMiddle)),
   ]);
   const isEnough = (earlier[0]?.rows ?? 0) >= MIN_EARLIER_ROWS;
   return isEnough ? all.map((own, at) => ({ ...own, earlier: earlier[at] })) : all;
@@ -112,13 +112,13 @@ export async function validateProposals(table: ProfiledTable, propose: () => unk
 /** Proposes all of one table's rules but its foreign keys, which need the keys of the others. */
 export async function proposeTableRules(table: ProfiledTable, loads: TableLoads): Promise<void> {
   const { draft, source } = table;
-  const { rows, rhythm } = loads;
-  if (rows === 0 && !rhythm)
+  const { rows, cadence } = loads;
+  if (rows === 0 && !cadence)
     return table.note(`${draft.name}: nothing is proposed, as the table has no rows.`);
 
   const clock = clockOf(table);
   const isLarge = rows >= LARGE_ROWS;
-  const isLive = rhythm !== undefined && !hasStopped(rhythm, clock, source.now);
+  const isLive = cadence !== undefined && !hasStopped(cadence, clock, source.now);
   // A window would change what a row count or a percentage that is there already means.
   const hasRowCount = draft.quality.some(({ metric }) => metric === "rowCount");
   const hasPercentage = draft.columns.some(({ quality }) => quality.some(({ unit }) => unit === "percent"));
@@ -126,18 +126,18 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
     leaveOut(table, "a window and anomaly rules", "a percentage from dbt holds for the whole table");
   const planned =
     isLive && !hasRowCount && !hasPercentage
-      ? plannedWindow(rhythm, {
-          lag: lagFor(rhythm, clock, source.now, maxAgeOf(draft)),
+      ? plannedWindow(cadence, {
+          lag: lagFor(cadence, clock, source.now, maxAgeOf(draft)),
           isLarge,
           given: draft.window,
         })
       : undefined;
   const conditions =
     isLarge && planned
-      ? compareArrival(table, planned.rhythm, ">=", source.now.getTime() - RECENT_DAYS * DAY)
+      ? compareArrival(table, planned.cadence, ">=", source.now.getTime() - RECENT_DAYS * DAY)
       : [];
 
-  const profiles = await readProfiles(table, rhythm, conditions);
+  const profiles = await readProfiles(table, cadence, conditions);
   const given = new Set(draft.columns.flatMap(({ quality }) => quality));
   await validateProposals(table, async () => {
     await proposeKeys(table, profiles);

@@ -51,7 +51,7 @@ async function likelyFormats(table: ProfiledTable, field: Field): Promise<TimeFo
 }
 
 /** The format of every value in the column, if there is no doubt about it. */
-async function formatOf(table: ProfiledTable, field: Field): Promise<string | undefined> {
+async function detectFormat(table: ProfiledTable, field: Field): Promise<string | undefined> {
   const { source } = table;
   const likely = await likelyFormats(table, field);
   const value = valueOf(source, field);
@@ -82,7 +82,7 @@ export async function withTimeFormats(table: ProfiledTable): Promise<Source> {
     const { name, type, property } = field;
     const mayBeTime = (type.kind === "text" || isNumeric(type)) && soundsLikeTime(name) && timeRoleOf(name);
     if (mayBeTime && !property.timeFormat && !isMarkedPrivate(field, column))
-      formats.set(property.name, await formatOf(table, field));
+      formats.set(property.name, await detectFormat(table, field));
   }
   const properties = source.object.properties.map((property) => ({
     ...property,

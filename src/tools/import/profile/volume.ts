@@ -10,7 +10,7 @@ import type { ColumnStatistics } from "./column-statistics.ts";
 import { isPrivate } from "./enumerations.ts";
 import { soundsLikeMeasure } from "./names.ts";
 import { comment, contractWith, leaveOut, ownChecksOf, type ProfiledTable } from "./profiled-table.ts";
-import type { Rhythm } from "./rhythm.ts";
+import type { Cadence } from "./cadence.ts";
 
 /** Two month ends. Each day of it costs a query or two. */
 const BACKTEST_DAYS = 62;
@@ -28,7 +28,7 @@ const HOURLY = "0 * * * *";
 /** A window that a table is to get, if its rules pass their backtest. */
 export interface PlannedWindow {
   readonly window: WindowDraft;
-  readonly rhythm: Rhythm;
+  readonly cadence: Cadence;
   /** Whether its rows can be counted by the day. */
   readonly hasVolume: boolean;
   readonly isLarge: boolean;
@@ -38,14 +38,14 @@ export interface PlannedWindow {
 
 /** A small table gets a window only for the sake of its anomaly rules, and so its sweep comes each hour. */
 export function plannedWindow(
-  rhythm: Rhythm,
+  cadence: Cadence,
   { lag, isLarge, given }: { lag: number; isLarge: boolean; given: WindowDraft | undefined },
 ): PlannedWindow | undefined {
-  const isDaily = rhythm.weekdays !== undefined && rhythm.role !== "update";
-  const hasVolume = rhythm.kind === "regular" && isDaily && lag <= MAX_LAG;
+  const isDaily = cadence.weekdays !== undefined && cadence.role !== "update";
+  const hasVolume = cadence.kind === "regular" && isDaily && lag <= MAX_LAG;
   if (!hasVolume && (given || !isLarge)) return undefined;
   const window: WindowDraft = {
-    column: rhythm.column,
+    column: cadence.column,
     last: lag > MAX_LAG ? `${Math.ceil(lag / SECONDS_PER_DAY) + 1}d` : "1d",
     align: "day",
     lag: lag > 0 && lag <= MAX_LAG ? `${Math.ceil(lag / SECONDS_PER_HOUR)}h` : undefined,
@@ -53,8 +53,8 @@ export function plannedWindow(
     // A table that is given a window refuses to be read whole.
     sweep: given ? undefined : isLarge ? "7d" : "1h",
   };
-  const whole = rhythm.recent.length > 2 ? rhythm.recent.slice(1, -1) : rhythm.recent;
-  return { window, rhythm, hasVolume, isLarge, fewestRows: Math.min(...whole.map(({ rows }) => rows)) };
+  const whole = cadence.recent.length > 2 ? cadence.recent.slice(1, -1) : cadence.recent;
+  return { window, cadence, hasVolume, isLarge, fewestRows: Math.min(...whole.map(({ rows }) => rows)) };
 }
 
 function anomalyRule(anomaly: string, sensitivity?: "low", allowCatchUp?: true): QualityRule {
@@ -63,10 +63,10 @@ function anomalyRule(anomaly: string, sensitivity?: "low", allowCatchUp?: true):
 
 /** A mean is `skipped` on a day with no rows, and jumps about on one with few. */
 function measuresOf(
-  { rhythm, fewestRows }: PlannedWindow,
+  { cadence, fewestRows }: PlannedWindow,
   columns: readonly ColumnStatistics[],
 ): ColumnDraft[] {
-  if (rhythm.weekdays?.length !== 7 || fewestRows < MIN_ROWS_FOR_MEAN) return [];
+  if (cadence.weekdays?.length !== 7 || fewestRows < MIN_ROWS_FOR_MEAN) return [];
   return columns
     .filter(
       ({ field, column, rows, present }) =>
@@ -144,11 +144,11 @@ export async function proposeWindow(
   nullRates: readonly { readonly column: ColumnDraft; readonly rule: QualityRule }[],
 ): Promise<void> {
   const { draft, source } = table;
-  const { window, rhythm, hasVolume, isLarge } = planned;
-  const history = (source.now.getTime() - (rhythm.days[0]?.first ?? 0)) / DAY;
+  const { window, cadence, hasVolume, isLarge } = planned;
+  const history = (source.now.getTime() - (cadence.days[0]?.first ?? 0)) / DAY;
   const days = Math.max(1, Math.min(BACKTEST_DAYS, Math.floor(history) - LEARNING_DAYS));
   // Going by the load time, the rows of a missed load count for the day on which they come.
-  const allowCatchUp = rhythm.role === "load" || undefined;
+  const allowCatchUp = cadence.role === "load" || undefined;
   const volumes = (hasVolume ? [undefined, "low" as const] : []).map((sensitivity) => ({
     id: `${VOLUME}_${sensitivity ?? "medium"}`,
     rule: anomalyRule("rowCount", sensitivity, allowCatchUp),

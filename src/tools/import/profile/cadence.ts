@@ -27,7 +27,7 @@ export interface LoadDay extends Arrival {
   readonly arrivals: readonly Arrival[];
 }
 
-export interface Rhythm extends Omit<LoadHistory, "arrivals"> {
+export interface Cadence extends Omit<LoadHistory, "arrivals"> {
   /** `young` has too little history to tell. */
   readonly kind: "regular" | "irregular" | "young";
   /** Since the table's loads last resumed, oldest first. */
@@ -119,7 +119,7 @@ function isSteady(days: readonly LoadDay[]): boolean {
 }
 
 /** Nothing for a history with no rows. */
-export function rhythmOf({ arrivals, ...column }: LoadHistory, zone: string): Rhythm | undefined {
+export function cadenceOf({ arrivals, ...column }: LoadHistory, zone: string): Cadence | undefined {
   const days = sinceLastPause(loadDaysOf(arrivals, zone));
   const [oldest, newest] = [days[0], days.at(-1)];
   if (!oldest || !newest) return undefined;
