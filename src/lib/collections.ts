@@ -23,7 +23,11 @@ export function batchesOf<T>(items: readonly T[], size: number): T[][] {
 }
 
 /** Like `Promise.all(items.map(work))`, with at most `size` under way. */
-export async function mapInBatches<T, R>(items: readonly T[], size: number, work: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapInBatches<T, R>(
+  items: readonly T[],
+  size: number,
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results: R[] = [];
   for (const batch of batchesOf(items, size)) results.push(...(await Promise.all(batch.map(work))));
   return results;

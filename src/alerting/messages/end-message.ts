@@ -10,7 +10,15 @@ import {
   type Subscriber,
   type Resolution,
 } from "../incidents/incident.ts";
-import { contractFacts, downstreamTablesOf, factsOf, lengthOf, spanOf, subjectOf, timeOf } from "./phrases.ts";
+import {
+  contractFacts,
+  downstreamTablesOf,
+  factsOf,
+  lengthOf,
+  spanOf,
+  subjectOf,
+  timeOf,
+} from "./phrases.ts";
 
 /** The resolution message for one subscriber. A consumer sees only the checks that it was notified of. */
 export function endMessage(incident: Incident, subscriber: Subscriber): Message {

@@ -51,4 +51,3 @@ export function downstreamTablesOf(root: Incident): string {
   const { affected = [] } = root;
   return tablesOf(affected.filter(({ subject, ended }) => !ended && subject !== subjectOf(root)));
 }
-

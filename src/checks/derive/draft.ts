@@ -106,4 +106,3 @@ export function keywordDrafts(
 export function digest(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 8);
 }
-

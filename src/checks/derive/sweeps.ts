@@ -3,7 +3,6 @@ import type { Check } from "../check.ts";
 import { isWindowed, scopeOf } from "../rules/registry.ts";
 import { ROW_SCOPES } from "../rules/rule-type.ts";
 
-
 /** Whether the window hides bad rows from the check. An aggregate is not swept: its threshold is for one window. */
 export function canBeSwept({ rule, property, sweep }: Check, window: Window): boolean {
   return !sweep && ROW_SCOPES.includes(scopeOf(rule)) && isWindowed(rule, property, window);

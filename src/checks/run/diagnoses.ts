@@ -84,10 +84,7 @@ async function withinTime<T>(work: Promise<T>, ms: number | undefined): Promise<
   return Promise.race([work, sleep(ms, undefined, { signal: timer.signal })]).finally(() => timer.abort());
 }
 
-function addDiagnoses(
-  run: Run,
-  { byCheck, notes, queries, bytesScanned, querySeconds }: Diagnoses,
-): Run {
+function addDiagnoses(run: Run, { byCheck, notes, queries, bytesScanned, querySeconds }: Diagnoses): Run {
   return {
     ...run,
     results: run.results.map((result) => {

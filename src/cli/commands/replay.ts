@@ -5,7 +5,15 @@ import { parseInstant } from "../../lib/time/iso.ts";
 import { SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
-import { atOption, configOption, durationArgument, examples, formatOption, urlOption, varOption } from "../options.ts";
+import {
+  atOption,
+  configOption,
+  durationArgument,
+  examples,
+  formatOption,
+  urlOption,
+  varOption,
+} from "../options.ts";
 import { print, printJson, printProblems } from "../output.ts";
 import { withProgress } from "../../lib/progress.ts";
 

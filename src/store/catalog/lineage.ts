@@ -54,8 +54,7 @@ const BATCH = 500;
 /** Stores what these versions declare. One that is not the current version of its contract is left out. */
 export async function saveDeclaredLineage(trx: Knex.Transaction, all: readonly Declaration[]): Promise<void> {
   const given = all.map(({ contractId, major, digest, lineage }) => ({ contractId, major, digest, lineage }));
-  for (const batch of batchesOf(given, BATCH))
-    await trx.raw(REPLACE, [toJson(batch)]);
+  for (const batch of batchesOf(given, BATCH)) await trx.raw(REPLACE, [toJson(batch)]);
 }
 
 const EDGES = `(

@@ -20,7 +20,9 @@ export function bigqueryWatcher(api: BigqueryApi, project: string): Watcher {
   return {
     interval: 10,
     async poll(tables, signal) {
-      const polled = await mapInBatches(tables, CALLS_AT_ONCE, (table) => pollTable(table, signal).catch(unwatchableOrThrow));
+      const polled = await mapInBatches(tables, CALLS_AT_ONCE, (table) =>
+        pollTable(table, signal).catch(unwatchableOrThrow),
+      );
       return { tables: polled };
     },
   };

@@ -36,8 +36,7 @@ export function snowflakeWatcher(pool: Pool, settings: Settings): Watcher {
     const names = [...new Set(all.flatMap((found) => (found && "sql" in found ? found.sql : [])))];
     const tokens = new Map<string, PolledTable>();
     for (const batch of batchesOf(names, TABLES_PER_STATEMENT)) {
-      for (const entry of await readTokens(batch, run))
-        tokens.set(...entry);
+      for (const entry of await readTokens(batch, run)) tokens.set(...entry);
     }
     return tables.map((table, at) => {
       const found = all[at];

@@ -21,7 +21,9 @@ export function trinoWatcher({ settings, client, histories }: Cluster): Watcher 
     interval: 30,
     async poll(tables, signal) {
       const run: RunSql = (sql) => client.run(sql, { contract: "watch", signal });
-      const polled = await mapInBatches(tables, settings.concurrency, (table) => pollTable(table, run).catch(unwatchableOrThrow));
+      const polled = await mapInBatches(tables, settings.concurrency, (table) =>
+        pollTable(table, run).catch(unwatchableOrThrow),
+      );
       return { tables: polled };
     },
   };

@@ -4,7 +4,15 @@ import { pathName } from "../../../contract/property-path.ts";
 import { findElement, notDeclared, QUALIFIED, undeclaredProperty } from "../../../contract/references.ts";
 import { asMapping, asText, field, listAt, textAt } from "../../../contract/value.ts";
 import { compareText } from "../../../lib/text/compare.ts";
-import { type ClauseLocation, digest, type Draft, draft, draftsOr, commonFieldsOf, skipped } from "../../derive/draft.ts";
+import {
+  type ClauseLocation,
+  digest,
+  type Draft,
+  draft,
+  draftsOr,
+  commonFieldsOf,
+  skipped,
+} from "../../derive/draft.ts";
 import { keyLocation, keyQualifiers, ownProperty, partsOf } from "../../derive/keys.ts";
 import { NO_ROWS } from "../../derive/threshold.ts";
 

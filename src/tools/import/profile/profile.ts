@@ -86,7 +86,9 @@ function proposeCalendar(
   const clock = { timezone: contract.timezone ?? "UTC" };
   const live = tables.flatMap((table) => {
     const { cadence } = table.loads;
-    return cadence?.kind === "regular" && !hasStopped(cadence, clock, options.now) ? [{ table, cadence }] : [];
+    return cadence?.kind === "regular" && !hasStopped(cadence, clock, options.now)
+      ? [{ table, cadence }]
+      : [];
   });
   const hasTimes = tables.some(({ loads }) => loads.cadence);
   const { calendar, alsoFitting } = calendarFor(

@@ -152,7 +152,9 @@ function evaluateAt(
 function backtest(rule: FreshnessRule | DeadlineRule, cadence: Cadence, clock: BusinessClock): string[] {
   return pairsOf(cadence.recent).flatMap(([before, day]) =>
     waitsBefore(before, day)
-      .filter((wait) => evaluateAt(rule, cadence, { ...wait, until: wait.until - 1 }, clock).status === "fail")
+      .filter(
+        (wait) => evaluateAt(rule, cadence, { ...wait, until: wait.until - 1 }, clock).status === "fail",
+      )
       .map(() => day.start.toISODate() ?? ""),
   );
 }
@@ -247,7 +249,12 @@ function arrivalLagOf(cadence: Cadence, clock: BusinessClock, now: Date): number
  * A window's `lag`. A missed load should fail the freshness before its empty day is counted, since the freshness then
  * explains the count, and there is one alert.
  */
-export function lagFor(cadence: Cadence, clock: BusinessClock, now: Date, maxAge: number | undefined): number {
+export function lagFor(
+  cadence: Cadence,
+  clock: BusinessClock,
+  now: Date,
+  maxAge: number | undefined,
+): number {
   const lag = arrivalLagOf(cadence, clock, now);
   if (maxAge === undefined) return lag;
   const dayEnds = cadence.recent.map(({ start, last }) => (last - start.toMillis()) / SECOND);
