@@ -10,3 +10,11 @@ export function pathName(path: readonly Property[]): string {
 export function leafOf(path: PropertyPath): Property {
   return path.at(-1) ?? path[0];
 }
+
+/** Whether a row has one plain value of it: it is no struct or array, and not inside an array. */
+export function isScalar(path: PropertyPath): boolean {
+  const { items, properties, logicalType } = leafOf(path);
+  const isComposite =
+    items !== undefined || properties.length > 0 || logicalType === "array" || logicalType === "object";
+  return !isComposite && !path.some(({ isItems }) => isItems);
+}

@@ -1,6 +1,6 @@
-import type { Mapping, PropertyPath, SchemaObject } from "../../contract/model.ts";
+import type { Mapping, SchemaObject } from "../../contract/model.ts";
 import { ClauseError } from "../../contract/problems.ts";
-import { leafOf, pathName } from "../../contract/property-path.ts";
+import { isScalar, pathName } from "../../contract/property-path.ts";
 import { field } from "../../contract/value.ts";
 import type { DraftFields } from "./draft.ts";
 import { inNameOrder, ownProperty, partsOf } from "./keys.ts";
@@ -12,7 +12,7 @@ export function withSegments(fields: DraftFields, object: SchemaObject, settings
   const by = inNameOrder(
     partsOf(written).map((part) => {
       const path = ownProperty(object, part);
-      if (isPlain(path)) return path;
+      if (isScalar(path)) return path;
       throw new ClauseError(
         part,
         `${pathName(path)} is not one plain value in each row, so "by" can't use it.`,
@@ -21,13 +21,6 @@ export function withSegments(fields: DraftFields, object: SchemaObject, settings
   );
   if (by.length === 0) throw new ClauseError(written, '"by" names no property. Write it as [country].');
   return { ...fields, by, qualifiers: [...(fields.qualifiers ?? []), "by", by.map(pathName).join("+")] };
-}
-
-function isPlain(path: PropertyPath): boolean {
-  const { items, properties, logicalType = "" } = leafOf(path);
-  const isComposite =
-    items !== undefined || properties.length > 0 || ["array", "object"].includes(logicalType);
-  return !isComposite && !path.some(({ isItems }) => isItems);
 }
 
 /** Ignoring it would check the whole table, which passes where one segment should fail. */

@@ -3,7 +3,7 @@ import type { Extension } from "../extension/read-extension.ts";
 import type { ObjectExtension } from "../extension/types.ts";
 import type { Property, PropertyPath } from "../model.ts";
 import type { Problems } from "../problems.ts";
-import { leafOf, pathName } from "../property-path.ts";
+import { isScalar, pathName } from "../property-path.ts";
 import { findProperty } from "../references.ts";
 
 /** One that can't serve is left out with a warning, so that it costs no check. It must be declared, to be classified. */
@@ -17,7 +17,7 @@ export function readDimensions(
   const paths = new Map<string, PropertyPath>();
   for (const name of names) {
     const path = findProperty(properties, name);
-    if (path && isOneValue(path)) {
+    if (path && isScalar(path)) {
       paths.set(pathName(path), path);
       continue;
     }
@@ -28,11 +28,4 @@ export function readDimensions(
     problems.warn(extension.at("dimensions"), `The dimension "${name}" ${problem}`);
   }
   return [...paths.values()];
-}
-
-function isOneValue(path: PropertyPath): boolean {
-  const { items, properties, logicalType } = leafOf(path);
-  const isComposite =
-    items !== undefined || properties.length > 0 || logicalType === "array" || logicalType === "object";
-  return !isComposite && !path.some(({ isItems }) => isItems);
 }

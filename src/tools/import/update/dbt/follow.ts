@@ -4,7 +4,16 @@ import type { Note } from "../../draft.ts";
 import type { Odcs } from "../../odcs.ts";
 import type { Edit, YamlPath } from "../edits.ts";
 import type { Ownership } from "./ownership.ts";
-import { digestOf, entryParts, itemsOf, type ListKind, LISTS, mappingOf, RULE_LISTS, textOf } from "./parts.ts";
+import {
+  digestOf,
+  entryParts,
+  itemsOf,
+  type ListKind,
+  LISTS,
+  mappingOf,
+  RULE_LISTS,
+  textOf,
+} from "./parts.ts";
 
 /** A mapping in the file. */
 interface Place {

@@ -1,6 +1,18 @@
 import { groupBy, isMapping, nonEmpty } from "../../../../lib/collections.ts";
 import type { Odcs } from "../../odcs.ts";
-import { digestOf, entryParts, isOption, itemsOf, type ListKind, LISTS, mappingOf, type Part, partsOf, recordOf, textOf } from "./parts.ts";
+import {
+  digestOf,
+  entryParts,
+  isOption,
+  itemsOf,
+  type ListKind,
+  LISTS,
+  mappingOf,
+  type Part,
+  partsOf,
+  recordOf,
+  textOf,
+} from "./parts.ts";
 
 function words(list: string): ReadonlySet<string> {
   return new Set(list.split(/\s+/));
