@@ -19,20 +19,22 @@ status: active
 support: [{ channel: "#owners", tool: slack }]
 `;
 const [ROW_COUNT, MEAN] = ["t.anomaly.rowCount.warning", "t.n.anomaly.mean.warning"];
+const OBJECT = `${own("window: { column: at, last: 1d, align: day }")}, ${ownRules("anomaly: rowCount")}`;
+const DRIFT = "drift: distribution";
 const NOW = new Date("2030-01-09T06:30Z");
 
 /** The table has doubled since 8 January, and the run of the 9th has opened an incident. */
-async function alerted(...rulesOfN: string[]) {
+async function alerted(rulesOfN: string[] = [], others: Record<string, string> = {}) {
   const warehouse = await newDatabase();
   await warehouse.query(loads("CASE WHEN ago > 2 THEN 100 WHEN ago = 0 THEN 400 ELSE 200 END"));
-  const object = `${own("window: { column: at, last: 1d, align: day }")}, ${ownRules("anomaly: rowCount")}`;
+  await warehouse.query("CREATE VIEW u AS SELECT * FROM t");
   const n =
     rulesOfN.length > 0
       ? [`name: n, ${ownRules(...rulesOfN).replaceAll("type:", "severity: warning, type:")}`]
       : [];
   const monitor = await runsOn(
     { type: "postgres", url: warehouse.url },
-    { t: HEADING + tableOf(["name: at", ...n], { object }) },
+    { t: HEADING + tableOf(["name: at", ...n], { object: OBJECT }), ...others },
   );
   const { db, runner, run } = monitor;
   await run("t", "09T06:00");
@@ -80,7 +82,7 @@ it("closes the incident, notifies once, and alerts again only for a real fault",
 });
 
 it("leaves the other failures open, and marks one check where it is named", async () => {
-  const { run, mark, notified, lastMessage } = await alerted("anomaly: mean", "cardinality: { max: 150 }");
+  const { run, mark, notified, lastMessage } = await alerted(["anomaly: mean", "cardinality: { max: 150 }"]);
   expect(await mark({ checks: ["t.n.cardinality"] })).toMatchObject({
     code: 400,
     error: expect.stringMatching(
@@ -116,6 +118,19 @@ it("measures again a run that was under way, which would reopen the incident", a
     { target: target!, trigger: "request", scheduledFor: NOW, selectChecks: ({ checks }) => checks },
   );
   expect(await notified()).toEqual(["#owners opened", "#owners resolved"]);
+});
+
+it("lets a dependent alert by itself once its root is marked", async () => {
+  const heading = HEADING.replace("id: t", "id: u").replace("#owners", "#readers");
+  const object = own("window: { column: at, last: 1d, align: day }");
+  const table = tableOf(["name: at", `name: n, ${ownRules(DRIFT)}`], { object }).replace("name: t", "name: u");
+  const { db, run, mark, lastMessage } = await alerted([DRIFT], { u: `${heading}${table}\n${own("dependsOn: [t]")}` });
+  await run("u", "09T06:01");
+  expect(await lastMessage()).toMatchObject({ title: "Affected by t: u" });
+  await mark();
+  expect(await listDueRechecks(db, NOW)).toContainEqual(expect.objectContaining({ contractId: "u" }));
+  await run("u", "09T06:31", "recheck");
+  expect(await lastMessage()).toMatchObject({ title: "Contract warning: u" });
 });
 
 it("has a form on the page", async () => {
