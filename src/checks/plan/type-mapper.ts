@@ -71,7 +71,9 @@ function isSubstituted(meant: ColumnType, spelt: ColumnType, { dialect, ddl }: T
 /** Whether a struct became JSON on its own engine, which has structs. There, a JSON column is a real change of type. */
 function lacksFields(meant: ColumnType, spelt: ColumnType, target: TypeTarget): boolean {
   if (meant.items && spelt.items) return lacksFields(meant.items, spelt.items, target);
-  return meant.kind === "struct" && spelt.kind === "json" && target.isOwn && Boolean(target.ddl.types.struct);
+  return (
+    meant.kind === "struct" && spelt.kind === "json" && target.isOwn && target.ddl.types.struct !== undefined
+  );
 }
 
 /** Snowflake reports text of no stated length as having this one. */

@@ -123,8 +123,13 @@ it("measures again a run that was under way, which would reopen the incident", a
 it("lets a dependent alert by itself once its root is marked", async () => {
   const heading = HEADING.replace("id: t", "id: u").replace("#owners", "#readers");
   const object = own("window: { column: at, last: 1d, align: day }");
-  const table = tableOf(["name: at", `name: n, ${ownRules(DRIFT)}`], { object }).replace("name: t", "name: u");
-  const { db, run, mark, lastMessage } = await alerted([DRIFT], { u: `${heading}${table}\n${own("dependsOn: [t]")}` });
+  const table = tableOf(["name: at", `name: n, ${ownRules(DRIFT)}`], { object }).replace(
+    "name: t",
+    "name: u",
+  );
+  const { db, run, mark, lastMessage } = await alerted([DRIFT], {
+    u: `${heading}${table}\n${own("dependsOn: [t]")}`,
+  });
   await run("u", "09T06:01");
   expect(await lastMessage()).toMatchObject({ title: "Affected by t: u" });
   await mark();

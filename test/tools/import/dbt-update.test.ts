@@ -121,6 +121,7 @@ test.each([
   let text = own;
   for (const last of [20, 30]) {
     ({ text } = await update(text, orders(), dbts(last)));
+    expect(withoutRecord(text)).toMatch(new RegExp(`(s|> )${last}\\b`));
     expect((await update(text, orders(), dbts(last))).contracts).toMatchObject([{ status: "unchanged" }]);
   }
   expect((await update(text, orders())).text).toBe(own);

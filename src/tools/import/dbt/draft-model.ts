@@ -1,7 +1,7 @@
 import type { ServerEntry } from "../../../warehouses/inventory.ts";
 import { resolvePhysicalType } from "../../../warehouses/physical-type.ts";
 import type { Note, ContractDraft, TableDraft } from "../draft.ts";
-import { addColumn } from "./columns.ts";
+import { addColumn, mentionedColumn } from "./columns.ts";
 import { addConstraints, type DbtConstraint } from "./constraints.ts";
 import { addFreshness } from "./freshness.ts";
 import { noteUnknownKeys } from "./keys.ts";
@@ -62,18 +62,24 @@ function draftNodeTable(project: Project, node: DbtNode, name: string, note: Not
   return table;
 }
 
-/** One contract for a model, a seed, a snapshot or a source's table. `names` replace those that dbt gives. */
-export function draftModel(
-  project: Project,
-  node: DbtNode,
-  names: { readonly server?: string; readonly object?: string },
-  note: Note,
-): ModelDraft {
+export interface ModelOptions {
+  /** Names in place of those that dbt gives. */
+  readonly server?: string;
+  readonly object?: string;
+  /** The columns that have bounds already, so that a test of their range needs a rule of its own. */
+  readonly bounded?: readonly string[];
+}
+
+/** One contract for a model, a seed, a snapshot or a source's table. */
+export function draftModel(project: Project, node: DbtNode, options: ModelOptions, note: Note): ModelDraft {
   const { id, major } = identityOf(node);
-  const table = draftNodeTable(project, node, names.object ?? node.name, note);
+  const table = draftNodeTable(project, node, options.object ?? node.name, note);
+  const bounded = options.bounded?.flatMap((name) => mentionedColumn(table, name) ?? []) ?? [];
+  for (const column of bounded) column.options = {};
   const uncompiled = addTests(project, node, table, note);
+  for (const column of bounded) column.options = undefined;
   const { view, serviceLevels } = addFreshness(project, node, table, note);
-  const server = names.server ?? project.manifest.metadata.adapter_type ?? "warehouse";
+  const server = options.server ?? project.manifest.metadata.adapter_type ?? "warehouse";
   const parents = new Set(project.parentsOf(node).map((parent) => identityOf(parent).id));
   const draft: ContractDraft = {
     id,

@@ -13,7 +13,7 @@ import { Follower } from "./follow.ts";
 import type { Match } from "./match.ts";
 import { type Origin, originEdits, originOf, withRenames } from "./origin.ts";
 import { Ownership } from "./ownership.ts";
-import { followedOf, itemsOf, LISTS, mappingOf, partsOf } from "./parts.ts";
+import { digestOf, followedOf, itemsOf, LISTS, mappingOf, type Part, partsOf } from "./parts.ts";
 
 /** A contract that has taken in dbt's changes. */
 export interface Followed {
@@ -47,6 +47,25 @@ function yieldPrimaryKey(table: TableDraft, current: Odcs, ownership: Ownership)
   table.primaryKey = undefined;
   table.uniqueKeys.push(primaryKey);
   for (const column of table.columns) column.isRequired ||= primaryKey.includes(column.name) || undefined;
+}
+
+/** The columns where a bound of dbt's would take the place of another that a person wrote. */
+function boundedByAuthor(table: TableDraft, parts: readonly Part[], ownership: Ownership): string[] {
+  const own = new Map(parts.map(({ address, value }) => [digestOf(address), value]));
+  const isTaken = ({ name, options = {} }: ColumnDraft): boolean =>
+    Object.entries(options).some(([key, stated]) => {
+      const address = [
+        "schema",
+        table.name.toLowerCase(),
+        "properties",
+        name.toLowerCase(),
+        "logicalTypeOptions",
+        key,
+      ];
+      const value = own.get(digestOf(address)) ?? stated;
+      return stated !== undefined && value !== stated && ownership.isAuthorsOption(address, value);
+    });
+  return table.columns.filter(isTaken).map(({ name }) => name);
 }
 
 /** What dbt states, in the contract's own version of ODCS. Of several models only the tables count, as their owners may differ. */
@@ -141,8 +160,9 @@ function modelOf(
   { contract }: ExistingContract,
   { node, object }: Match,
   note: Note,
+  bounded?: readonly string[],
 ): ModelDraft {
-  const model = draftModel(project, node, { object: object.name }, note);
+  const model = draftModel(project, node, { object: object.name, bounded }, note);
   const { table } = model;
   if (contract.dateAcceptsTimestamp) {
     table.columns = table.columns.map(withOldTypes);
@@ -160,6 +180,19 @@ function modelOf(
   };
 }
 
+/** The contract's record, made to fit these lists of parts under the names that its objects have now. */
+function recordedFor(
+  current: Odcs,
+  matches: readonly Match[],
+  lists: readonly Part[][],
+): Origin["digests"] | undefined {
+  const digests = originOf(current)?.digests;
+  const oldNames = new Map(
+    matches.map(({ node, object }) => [object.name.toLowerCase(), node.name.toLowerCase()]),
+  );
+  return digests && lists.reduce((all, parts) => withRenames(all, parts, oldNames), digests);
+}
+
 /** Makes a contract follow its models' tests, columns, owners and freshness. Each change is noted. */
 export function followContract(
   project: Project,
@@ -169,18 +202,19 @@ export function followContract(
 ): Followed {
   const { contract } = before;
   const current = odcsIn(before.text);
-  const models = matches.map((match) => modelOf(project, before, match, note));
-  const digests = originOf(current)?.digests;
-  const oldNames = new Map(
-    matches.map(({ node, object }) => [object.name.toLowerCase(), node.name.toLowerCase()]),
-  );
-  const parts = [current, statedOf(contract, current, models)].map((odcs) => partsOf(odcs));
-  const recorded = digests && parts.reduce((all, some) => withRenames(all, some, oldNames), digests);
+  const drafted = matches.map((match) => ({ match, model: modelOf(project, before, match, note) }));
+  const firstDrafts = drafted.map(({ model }) => model);
+  const parts = partsOf(current);
+  const recorded = recordedFor(current, matches, [parts, partsOf(statedOf(contract, current, firstDrafts))]);
   const ownership = new Ownership(
     current,
     recorded,
-    models.flatMap(({ uncompiled }) => uncompiled),
+    firstDrafts.flatMap(({ uncompiled }) => uncompiled),
   );
+  const models = drafted.map(({ match, model }) => {
+    const bounded = boundedByAuthor(model.table, parts, ownership);
+    return bounded.length === 0 ? model : modelOf(project, before, match, () => undefined, bounded);
+  });
   for (const { table } of models) yieldPrimaryKey(table, current, ownership);
   const stated = statedOf(contract, current, models);
   const wanted =

@@ -90,15 +90,16 @@ export class Ownership {
     if (this.#recorded && !this.#has(digest)) this.#authors.add(digest);
   }
 
+  /** Whether a person wrote this bound before dbt had one. */
+  isAuthorsOption(address: readonly string[], own: unknown): boolean {
+    if (!this.#recorded || !isOption(address)) return false;
+    return !this.wasImported(address, undefined) && !this.wasImported(address, own);
+  }
+
   /** For a value that the file has. `hasSiblings` is whether dbt states anything in the same mapping. */
   decide(address: readonly string[], own: unknown, stated: unknown, hasSiblings: boolean): Decision {
     const key = address.at(-1) ?? "";
-    const isAuthors =
-      this.#recorded !== undefined &&
-      isOption(address) &&
-      !this.wasImported(address, undefined) &&
-      !this.wasImported(address, own);
-    if (isAuthors) {
+    if (this.isAuthorsOption(address, own)) {
       for (const value of [undefined, stated]) this.leaveToAuthor(digestOf(address, value));
       return stated === undefined || textOf(own) === textOf(stated) ? "keep" : "differs";
     }
