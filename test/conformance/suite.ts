@@ -165,5 +165,7 @@ function declareTests(engine: Engine) {
 
 /** Declares the tests that every engine must pass. */
 export function describeConformance(engine: Engine) {
-  describe(`${engine.name}`, () => declareTests(engine));
+  describe(`${engine.name}`, () => {
+    declareTests(engine);
+  });
 }

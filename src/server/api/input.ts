@@ -13,7 +13,7 @@ export const MAX_REMARK_LENGTH = 500;
 
 export const note = name.trim().max(MAX_REMARK_LENGTH, {
   error: ({ input }) =>
-    `has ${formatNumber(String(input).length)} characters, and may have at most ${MAX_REMARK_LENGTH}`,
+    `has ${formatNumber(z.string().parse(input).length)} characters, and may have at most ${MAX_REMARK_LENGTH}`,
 });
 
 export const reason = note.min(1, "must say why, for whoever finds the silence");

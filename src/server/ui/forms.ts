@@ -32,7 +32,7 @@ export class FieldError extends UserError {
 const FIELD_NAMES: Readonly<Record<string, string>> = { hours: "number of hours", from: "start" };
 
 /** No form has a field for a file. */
-export async function readFields(request: HonoRequest): Promise<FormFields> {
+export async function readFields(request: Pick<HonoRequest, "parseBody">): Promise<FormFields> {
   const fields = Object.entries(await request.parseBody());
   return Object.fromEntries(
     fields.filter((field): field is [string, string] => typeof field[1] === "string"),

@@ -1,7 +1,6 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { engine } from "../../conformance/engines/postgres.ts";
 import { describeConformance } from "../../conformance/suite.ts";
-
 import { majorVersionOf, newDatabase, startPostgres, takeDatabasesFrom } from "../../support/postgres.ts";
 
 const FILES = import.meta.glob([
@@ -17,9 +16,10 @@ const FILES = import.meta.glob([
 /** Declares the tests of the PostgreSQL adapter and of the store again, under another engine's name. */
 export function describePostgres(name: string, leftOut?: RegExp) {
   describeConformance({ ...engine, name });
-  for (const [path, load] of Object.entries(FILES)) {
-    if (!leftOut?.test(path))
-      describe(`${name}: ${path.replaceAll("../", "")}`, async () => void (await load()));
+  for (const [path, load] of Object.entries(FILES).filter(([file]) => !leftOut?.test(file))) {
+    describe(`${name}: ${path.replaceAll("../", "")}`, async () => {
+      await load();
+    });
   }
 }
 

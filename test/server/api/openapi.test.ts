@@ -19,7 +19,7 @@ it("describes every route of the API, with the parameters that it parses", async
       operationId,
     ]),
   );
-  expect(operations.map(([route]) => route).toSorted()).toEqual([...new Set(served)].toSorted());
+  expect(new Set(operations.map(([route]) => route))).toEqual(new Set(served));
   expect(new Set(operations.map(([, id]) => id)).size).toBe(operations.length);
 
   expect(document.paths["/runs"].get.parameters).toContainEqual({

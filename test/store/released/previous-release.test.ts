@@ -47,7 +47,9 @@ async function newCluster(contracts: Record<string, string[]>) {
       writeFileSync(config, JSON.stringify({ ...settings, contracts: join(cwd, "contracts") }));
       const replica = spawnCli(["run", "--config", config], { program });
       replicas.push(replica);
-      onTestFinished(async () => void (await replica.stop("SIGKILL")));
+      onTestFinished(async () => {
+        await replica.stop("SIGKILL");
+      });
       const runs = () => replica.stderr().split("Recorded a run").length - 1;
       async function recorded(count: number) {
         const before = runs();
