@@ -44,6 +44,22 @@ describe("with a window", () => {
     expect((await check(DAILY)).result("anomaly").status).toBe("fail");
   });
 
+  it("allowCatchUp does not let an hour make up for the same hour of the day before", async () => {
+    const { check } = await warehouseWith(loads("CASE ago WHEN 1 THEN 0 WHEN 0 THEN 200 ELSE 100 END"));
+    const hourly = counted("last: 1h, align: hour", ", allowCatchUp: true");
+    const run = await check(hourly, { now: new Date("2030-01-10T04:05Z") });
+    expect(run.result("anomaly")).toMatchObject({ status: "fail", value: 200 });
+  });
+
+  it("allowCatchUp does not pass a missing load of a negative sum after a doubled one", async () => {
+    const rows = "CASE ago WHEN 1 THEN 200 WHEN 0 THEN 0 ELSE 100 END";
+    const { check } = await warehouseWith(loads(rows, "-1 AS refund"));
+    const refunds = tableOf(["name: at", `name: refund, ${ownRules("anomaly: sum, allowCatchUp: true")}`], {
+      object: own("window: { column: at, last: 1d }"),
+    });
+    expect((await check(refunds)).result("anomaly")).toMatchObject({ status: "fail", value: 0 });
+  });
+
   it("says how much history it needs", async () => {
     const { check } = await warehouseWith(loads("CASE WHEN ago > 5 THEN 0 ELSE 10 END"));
     expect((await check(DAILY)).result("anomaly")).toMatchObject({

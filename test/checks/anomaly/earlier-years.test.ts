@@ -124,6 +124,17 @@ describe("reading earlier years", () => {
     expect(runs.map(readsYears)).toEqual([false, true, false, false]);
   });
 
+  it("keeps a doubled load from passing as a catch-up on a day that is quiet in every year", async () => {
+    const database =
+      await warehouseWith(`SET TimeZone = 'UTC'; CREATE TABLE t AS SELECT day + interval '3h' AS at
+      FROM generate_series(timestamptz '2027-12-01Z', '2030-01-20Z', '1 day') day,
+        generate_series(1, CASE WHEN to_char(day, 'MMDD') = '0109' THEN 10 WHEN day = '2030-01-10Z' THEN 100 ELSE 50 END)`);
+    const { run } = withBaselineStore(database);
+    const lenient = DAILY.replace("anomaly: rowCount", "$&, allowCatchUp: true");
+    expect(statusOf(await run(lenient, "10T06:00"))).toBe("pass");
+    expect(statusOf(await run(lenient, "11T06:00"))).toBe("fail");
+  });
+
   it("happens without a store too, and leaves the failure standing where it can't", async () => {
     const { check, warehouse } = await table();
     const now = new Date("2030-01-10T06:00Z");

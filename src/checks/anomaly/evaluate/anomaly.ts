@@ -111,15 +111,33 @@ function catchUpRange(
   return today && { low: today.low + range.low - before.value, high: today.high + range.high - before.value };
 }
 
-/** The range for a window that also holds what the latest ones lacked. Days that never have a load are passed over. */
-function backlogRange(today: ExpectedRange, past: readonly Point[], tolerance: Tolerance): ExpectedRange {
+/**
+ * The range for a window that also holds what the latest ones lacked. Days that never have a load are passed over.
+ * A day that is low in every year, or whose total is usually negative, lacked nothing.
+ */
+function backlogRange(
+  today: ExpectedRange,
+  past: readonly Point[],
+  tolerance: Tolerance,
+  earlierYears: readonly Point[],
+): ExpectedRange {
   let { high } = today;
   for (const [at, before] of [...past.entries()].slice(-MAX_BACKLOG).toReversed()) {
-    const range = expectedRange(past.slice(0, at), before, tolerance);
-    if (range && before.value < range.low) high += range.high - before.value;
+    const rangeWith = (years: readonly Point[]): Forecast | undefined =>
+      expectedRange(past.slice(0, at), before, tolerance, years);
+    const [range, wider] = [rangeWith([]), rangeWith(earlierYears)];
+    const isShort = range && wider && range.usual > 0 && before.value < Math.min(range.low, wider.low);
+    if (isShort) high += range.high - before.value;
     else if (before.value !== 0) break;
   }
   return { ...today, high };
+}
+
+/** A window of less than a day is compared with the same hours of earlier days, whose rows it can't hold. */
+function followsPrevious({ past, current }: Series): boolean {
+  const previous = past.at(-1);
+  // A change of the clocks may leave an hour between them.
+  return previous !== undefined && current.span.from.getTime() - previous.span.to.getTime() <= HOUR;
 }
 
 /** Oldest first, and from the table's first rows on. */
@@ -184,8 +202,9 @@ export function evaluateAnomaly(
       .map((point) => ({ ...point, isExpected: markedDays.has(point.day) }));
     const wider = earlier.length > 0 && expectedRange(past, current, tolerance, earlier);
     const widest = wider ? evaluateAgainstRange(rule, series, current, wider) : evaluation;
-    if (!rule.allowCatchUp || !mayCatchUp || widest.status === "pass") return widest;
-    const backlog = backlogRange(range, past, tolerance);
+    if (widest.status === "pass") return widest;
+    if (!rule.allowCatchUp || !mayCatchUp || !followsPrevious(series)) return widest;
+    const backlog = backlogRange(range, past, tolerance, earlier);
     const caughtUp = evaluateAgainstRange(rule, series, current, backlog, "making up for missing rows");
     return caughtUp.status === "pass" ? caughtUp : widest;
   }
