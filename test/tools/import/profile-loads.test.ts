@@ -56,6 +56,46 @@ describe("the load's cadence", () => {
     expect(text).toMatch(reason);
   });
 
+  test("of a table that is reloaded in full comes from its events, and its freshness from the load time", async () => {
+    const columns = "timestamptz '2030-01-10T02:00Z' AS loaded_at, day - n * interval '30m' AS created_at";
+    const { odcs, name, table } = await profileOf(daily(columns));
+    expect(odcs.slaProperties).toMatchObject([{ value: 26, unit: "h", element: `${name}.loaded_at` }]);
+    expect(own(table).window.column).toBe("created_at");
+  });
+
+  const failuresAt = async (text: string, time: string) => {
+    const { runs } = await checkContracts({ paths: [saved(text)], ...where, at: new Date(`2030-01-${time}Z`) });
+    return runs[0]!.results.filter(({ status }) => status === "fail").map(({ metric }) => metric);
+  };
+
+  test("of an hour gives a freshness that one missed load fails", async () => {
+    const hours = daily("day + (n - 13) * interval '1h' + interval '5m' AS loaded_at", "24", 15);
+    const { text } = await profileOf(hours);
+    expect(await failuresAt(text, "10T12:20")).toEqual([]);
+    expect(await failuresAt(text, "10T13:00")).toEqual(["freshness"]);
+  });
+
+  test("just after midnight gives no deadline, since a change of the clocks may move it to the day before", async () => {
+    const { text, name } = await profileOf(daily("day + interval '20m' AS loaded_at", "2"));
+    expect(await failuresAt(text, "11T03:00")).toEqual(["freshness"]);
+    await postgres.query(`INSERT INTO ${name} VALUES ('2030-01-10T23:20Z')`);
+    expect(await failuresAt(text, "11T03:00")).toEqual([]);
+  });
+
+  test("of one week of weekdays gives a calendar, and says why there is no anomaly rule", async () => {
+    const { text } = await profileOf(daily(LOADED, "CASE WHEN extract(isodow FROM day) < 6 THEN 2 END", 8));
+    expect(await failuresAt(text, "11T06:00")).toEqual(["freshness"]);
+    expect(text).toContain("days: [ mon, tue, wed, thu, fri ]");
+    expect(text).toContain("row count: loaded_at goes back less than two weeks");
+  });
+
+  test("is found in a load time that older rows lack", async () => {
+    const columns = "CASE WHEN ago < 16 THEN day + interval '2h' END AS loaded_at";
+    const { text } = await profileOf(daily(columns, "40", 40));
+    expect(await failuresAt(text, "11T03:00")).toEqual([]);
+    expect(await failuresAt(text, "11T05:00")).toEqual(["deadline"]);
+  });
+
   test("does not take a nightly load that has just ended for a stream", async () => {
     const now = new Date("2030-01-10T01:00Z");
     const { odcs } = await profileOf(daily("day - n * interval '30m' AS paid_at"), { now });

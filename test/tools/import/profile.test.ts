@@ -23,7 +23,7 @@ await postgres.query(`
     'SECRET' AS constant,
     CASE WHEN n <= 6 THEN 'SECRET' || n % 2 END AS sparse,
     CASE WHEN n = 1 THEN 'SECRET' ELSE 'SECRETS' END AS one_off,
-    'SECRET' || n % 2 || '@example.com' AS contact,
+    'SECRET' || n % 2 || '@example.com' AS reply,
     'SECRET 411111111111111' || n % 2 AS card,
     repeat('SECRET ', 9) || n % 2 AS prose,
     jsonb_build_object('a', 'SECRET') AS doc,
@@ -68,7 +68,28 @@ test("doesn't even fetch the values where the counts or the name rule that out",
   ];
   // A query of a key or of the hours of a load fetches counts and times alone.
   const fetched = listed.filter(([sql]) => !sql.includes(" AS k0"));
-  expect(fetched.map(([, column]) => column)).toEqual(["status", "one_off", "contact", "card", "prose"]);
+  expect(fetched.map(([, column]) => column)).toEqual(["status", "one_off", "reply", "card", "prose"]);
+});
+
+test("copies no names, numbers or secrets from columns with less usual names", async () => {
+  const columns = {
+    sales_rep: "secret",
+    fullname: "secret",
+    pwd: "secret",
+    hiv_status: "secret",
+    verkaeufer: "Ann Secret",
+    line1: "Secret Road ",
+    card_type: "secret 4111 1111 ",
+    customer_type: "Key account ",
+    weather: "rain_",
+  };
+  const selects = Object.entries(columns).map(([name, value]) => `'${value}' || n % 2 AS ${name}`);
+  await postgres.query(`CREATE TABLE deals AS SELECT ${selects.join()} FROM generate_series(1, 40) n`);
+  const deals = await imported({ ...where, names: ["deals"], profile: true });
+  expect(JSON.stringify(deals)).not.toMatch(/secret/i);
+  expect(deals.text).toContain("dimensions: [ customer_type, weather ]");
+  expect(deals.text).toContain("Key account 1");
+  expect(deals.text).toContain("Left out the allowed values of verkaeufer");
 });
 
 test("draws no conclusion from a handful of rows", () => {

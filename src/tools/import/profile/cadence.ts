@@ -110,6 +110,12 @@ function weekdaysOf(days: readonly LoadDay[]): number[] | undefined {
   return isClear ? loaded : undefined;
 }
 
+/** One week is enough for the commonest cadence: each working day has had a load, and the weekend between them none. */
+function workingDaysOf(days: readonly LoadDay[]): number[] | undefined {
+  const loaded = WEEK.filter((weekday) => days.some(({ start }) => start.weekday === weekday));
+  return datesOver(days).length >= WEEK.length && loaded.join() === "1,2,3,4,5" ? loaded : undefined;
+}
+
 /** Most days have a load, or loads are about equally far apart, as monthly ones are. */
 function isSteady(days: readonly LoadDay[]): boolean {
   const gaps = pairsOf(days).map((pair) => daysBetween(...pair));
@@ -127,7 +133,7 @@ export function cadenceOf({ arrivals, ...column }: LoadHistory, zone: string): C
   const recent = latest.length >= MIN_RECENT_LOADS ? latest : days;
   const isYoung = daysBetween(oldest, newest) < MIN_SPAN_DAYS;
   const isKnown = !isYoung && recent.length >= MIN_LOADS;
-  const weekdays = isKnown ? weekdaysOf(recent) : undefined;
+  const weekdays = isKnown ? weekdaysOf(recent) : isYoung ? workingDaysOf(days) : undefined;
   const isRegular = isKnown && (weekdays !== undefined || isSteady(recent));
   return {
     ...column,

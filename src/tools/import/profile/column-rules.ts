@@ -1,7 +1,7 @@
 import { listOf } from "../../../lib/text/format.ts";
 import { type TableDraft, validValuesRule } from "../draft.ts";
 import { type ColumnStatistics, countValues, holdsText, mayBeWhole } from "./column-statistics.ts";
-import { hasFewValues, hasLongTail, isEnumeration, isMarkedPrivate, isPrivate } from "./enumerations.ts";
+import { hasFewValues, hasLongTail, isEnumeration, isMarkedPrivate, isPrivate, looksPersonal } from "./enumerations.ts";
 import { soundsLikeDimension, soundsLikeId, soundsLikeKey, soundsLikeTime } from "./names.ts";
 import { holdsTime, leaveOut, type ProfiledTable } from "./profiled-table.ts";
 import { nullRateRule, rangeAround } from "./thresholds.ts";
@@ -62,23 +62,27 @@ function proposeRange(table: ProfiledTable, { column, field, range, present, ear
     column.options = { minimum: hasFallen ? undefined : minimum, maximum: hasRisen ? undefined : maximum };
 }
 
-/** Whether the column turned out to hold a few harmless labels. */
+/** What the column turned out to hold. Labels are few and harmless. */
 async function proposeValues(
   table: ProfiledTable,
   profile: ColumnProfile,
   conditions: readonly string[],
-): Promise<boolean> {
+): Promise<"labels" | "personal" | "unknown"> {
   const { column, field, distinct = 0, present, earlier } = profile;
-  if (!holdsText(field.type) || !hasFewValues(distinct, present) || soundsLikeId(column.name)) return false;
-  if (isPrivate(field, column) || hasRule(profile, "invalidValues")) return false;
+  if (!holdsText(field.type) || !hasFewValues(distinct, present) || soundsLikeId(column.name)) return "unknown";
+  if (isPrivate(field, column) || hasRule(profile, "invalidValues")) return "unknown";
   const counts = await countValues(table, field, conditions);
-  if (!isEnumeration(counts)) return false;
+  if (looksPersonal(column.name, [...counts.keys()])) {
+    leaveOut(table, `the allowed values of ${column.name}`, "they may be personal data");
+    return "personal";
+  }
+  if (!isEnumeration(counts)) return "unknown";
   if (earlier?.distinct !== undefined && earlier.distinct < distinct)
     leaveOut(table, `the allowed values of ${column.name}`, "new ones have appeared in its newer rows");
   else if (hasLongTail(counts))
     leaveOut(table, `the allowed values of ${column.name}`, "several are so rare that others are likely");
   else column.quality.push(validValuesRule([...counts.keys()].sort()));
-  return true;
+  return "labels";
 }
 
 /** Alerts show a dimension's values. So one whose values were not seen must have a name that is known to be harmless. */
@@ -111,8 +115,8 @@ export async function proposeColumnRules(
     proposeCompleteness(table, profile, windowRows);
     const isKey = keyColumns.includes(profile.column.name);
     if (!isKey) proposeRange(table, profile);
-    const hasLabels = !isKey && (await proposeValues(table, profile, conditions));
-    if (hasLabels || isNamedDimension(profile)) dimensions.push(profile);
+    const values = isKey ? "unknown" : await proposeValues(table, profile, conditions);
+    if (values === "labels" || (values === "unknown" && isNamedDimension(profile))) dimensions.push(profile);
   }
   // A dimension is written as a path, in which a dot would lead into a struct.
   const names = dimensions.map(({ column }) => column.name).filter((name) => !/[.[]/.test(name));

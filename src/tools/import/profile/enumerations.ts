@@ -1,7 +1,7 @@
 import type { Field } from "../../../checks/plan/field.ts";
 import { isClassified } from "../../../checks/segments/stand-in.ts";
 import type { ColumnDraft } from "../draft.ts";
-import { soundsPrivate } from "./names.ts";
+import { soundsLikeCategory, soundsPrivate } from "./names.ts";
 
 const MAX_VALUES = 20;
 const MIN_ROWS_PER_VALUE = 10;
@@ -27,8 +27,15 @@ export function hasFewValues(distinct: number, present: number, most: number = M
 /** Dates are no labels, since each day brings a new one. A value that was seen only once suggests free text. */
 export function isEnumeration(counts: ReadonlyMap<string, number>): boolean {
   const isLabel = (value: string): boolean =>
-    value.length <= MAX_VALUE_LENGTH && !/@|\d{6}|\d\d[-/.]\w{2,3}[-/.]\d\d|^(19|20)\d\d[-/]/.test(value);
+    value.length <= MAX_VALUE_LENGTH && !/\d\d[-/.]\w{2,3}[-/.]\d\d|^(19|20)\d\d[-/]/.test(value);
   return counts.size <= MAX_VALUES && [...counts].every(([value, count]) => count > 1 && isLabel(value));
+}
+
+/** No list of words knows every column that holds people. So unless its name is a category's, only codes are harmless. */
+export function looksPersonal(column: string, values: readonly string[]): boolean {
+  const isCode = (value: string): boolean => /^([a-z\d_-]*|[A-Z\d_-]*)$/.test(value);
+  const hasAddressOrNumber = values.some((value) => /@|(\d[ ().-]*){6}/.test(value));
+  return hasAddressOrNumber || !(soundsLikeCategory(column) || values.every(isCode));
 }
 
 /** Where several values are rare, there are likely to be others that were not seen at all. */

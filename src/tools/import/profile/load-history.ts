@@ -33,6 +33,8 @@ export interface TableLoads {
   /** In the table, or in its window where it can't be read whole. */
   readonly rows: number;
   readonly cadence?: Cadence;
+  /** A load time that a full reload overwrites. It says when the table was loaded, and `cadence` on which days. */
+  readonly reload?: Cadence;
   /** A column that would serve, but has no time from the last year. */
   readonly staleColumn?: string;
 }
@@ -82,6 +84,10 @@ async function readArrivals(table: ProfiledTable, time: TimeValue): Promise<Arri
   return arrivals.toSorted((a, b) => a.first - b.first);
 }
 
+function isReload({ role, days }: Cadence): boolean {
+  return role === "load" && days.length === 1;
+}
+
 /** Finds the column that says when rows arrive. One whose cadence `isLive` ends the search. */
 export async function readLoads(
   table: ProfiledTable,
@@ -101,7 +107,9 @@ export async function readLoads(
   const usable = candidates.filter(({ role }, at) => {
     const [present = 0, future = 0] = counted.slice(2 * at);
     const isPlanned = role === "event" ? future > rows * MAX_FUTURE_SHARE : future === present;
-    return source.span !== undefined || (present >= rows * MIN_PRESENT_SHARE && !isPlanned);
+    // A load time that was added to the table later is NULL in all older rows.
+    const isPresent = role === "load" || role === "creation" || present >= rows * MIN_PRESENT_SHARE;
+    return source.span !== undefined || (isPresent && !isPlanned);
   });
   if (rows === 0 && !source.span) return { rows };
 
@@ -110,7 +118,7 @@ export async function readLoads(
     const arrivals = await readArrivals(table, time);
     const history = { column: field.property.name, role, isDate: time.type.kind === "date", arrivals };
     const cadence = cadenceOf(history, source.timezone);
-    if (cadence && isLive(cadence)) return { rows, cadence };
+    if (cadence && isLive(cadence)) return { rows, cadence, reload: found.find(isReload) };
     if (cadence) found.push(cadence);
   }
   return { rows, cadence: found[0], staleColumn: found[0] ? undefined : usable[0]?.field.property.name };

@@ -7,7 +7,19 @@ function wordSet(words: string): ReadonlySet<string> {
 const PERSONAL_OR_SECRET = wordSet(
   `name firstname lastname surname username user login email mail phone mobile address street ip ssn passport iban
    account password secret token key hash comment note by owner author assignee manager employee patient
-   birth dob zip postcode postal gender sex race ethnicity religion diagnosis disease medication salary income`,
+   birth dob zip postcode postal gender sex race ethnicity religion diagnosis disease medication salary income
+   tel telephone fax addr pwd passwd passcode pin otp credential dni nino cpf nationality citizenship marital
+   sexual sexuality disability pregnancy hiv blood allergy symptom illness political criminal wage`,
+);
+
+/** As in `fullname`, `apikey` or `homephone`, where no case or underscore parts the words. */
+const PRIVATE_ENDING = /(name|mail|phone|address|password|secret|token|apikey|accesskey)s?$/;
+
+/** A column that ends in one of these names a person. `customer_type` does not. */
+const PEOPLE = wordSet(
+  `customer client contact person member agent rep representative salesperson approver reviewer operator driver
+   courier cashier clerk staff doctor physician nurse teacher student buyer seller sender recipient payer payee
+   holder guest handler lead analyst engineer technician creator editor requester reporter supervisor who`,
 );
 
 const IDENTIFIER_ENDINGS = wordSet("key pk sk code no nr num number ref sku isbn");
@@ -15,6 +27,10 @@ const POSITIONS = wordSet("line position pos seq sequence index item version");
 const MEASURES = wordSet("amount total price cost revenue value fee");
 const DIMENSIONS = wordSet(
   "country region market store shop site warehouse channel source platform type kind category status currency",
+);
+const CATEGORIES = wordSet(
+  `state stage phase tier level plan method mode class group segment priority severity rating grade size color colour
+   unit reason result outcome action event language locale department brand device browser os medium format code flag`,
 );
 
 const TIME_WORD = /^(at|on|day|dt|dttm|ds|ts|epoch|.*(date|time|timestamp))$/;
@@ -60,7 +76,11 @@ function endsIn(name: string, words: ReadonlySet<string>): boolean {
 
 /** A column of names or secrets may have few values too, and they must not be copied into a contract. */
 export function soundsPrivate(column: string): boolean {
-  return hasWord(column, PERSONAL_OR_SECRET);
+  return (
+    hasWord(column, PERSONAL_OR_SECRET) ||
+    wordsOf(column).some((word) => PRIVATE_ENDING.test(word)) ||
+    endsIn(column, PEOPLE)
+  );
 }
 
 /** Also `orderid`, but not `paid` or `valid`. */
@@ -84,6 +104,10 @@ export function soundsLikeMeasure(column: string): boolean {
 
 export function soundsLikeDimension(column: string): boolean {
   return hasWord(column, DIMENSIONS);
+}
+
+export function soundsLikeCategory(column: string): boolean {
+  return soundsLikeDimension(column) || endsIn(column, CATEGORIES);
 }
 
 export function soundsLikeTime(column: string): boolean {

@@ -73,8 +73,10 @@ async function openTable(
     profiled,
     (cadence) => cadence.kind === "regular" && !hasStopped(cadence, { timezone }, now),
   );
-  const arrival = columnsOf(profiled).find(({ column }) => column.name === loads.cadence?.column);
-  if (arrival) arrival.column.timeFormat = arrival.field.property.timeFormat;
+  for (const { column, field } of columnsOf(profiled)) {
+    if ([loads.cadence?.column, loads.reload?.column].includes(column.name))
+      column.timeFormat = field.property.timeFormat;
+  }
   return { ...profiled, loads };
 }
 
@@ -86,9 +88,8 @@ function proposeCalendar(
   const clock = { timezone: contract.timezone ?? "UTC" };
   const live = tables.flatMap((table) => {
     const { cadence } = table.loads;
-    return cadence?.kind === "regular" && !hasStopped(cadence, clock, options.now)
-      ? [{ table, cadence }]
-      : [];
+    const isKnown = cadence && (cadence.kind === "regular" || cadence.weekdays !== undefined);
+    return isKnown && !hasStopped(cadence, clock, options.now) ? [{ table, cadence }] : [];
   });
   const hasTimes = tables.some(({ loads }) => loads.cadence);
   const { calendar, alsoFitting } = calendarFor(

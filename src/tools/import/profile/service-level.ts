@@ -9,6 +9,7 @@ import { type BusinessClock, openSecondsBetween } from "../../../lib/time/busine
 import { isOpenDay } from "../../../lib/time/calendar.ts";
 import {
   DAY,
+  HOUR,
   type Instant,
   SECOND,
   SECONDS_PER_DAY,
@@ -38,6 +39,9 @@ const MAX_DELAY = 3 * SECONDS_PER_DAY;
 const UNTESTED_LATENCY = 26 * SECONDS_PER_HOUR;
 /** A lag also keeps new rows from being checked, so it waits no longer than this for a freshness to fail. */
 const MAX_EXTRA_LAG = 6 * SECONDS_PER_HOUR;
+/** The limits for loads that come each hour or more often. With two hours, one that is missed would pass. */
+const HOURLY_LIMITS = [90, 105].map((minutes) => minutes * SECONDS_PER_MINUTE);
+const HOURLY_MARGIN = 30 * SECONDS_PER_MINUTE;
 const FULL_DAY_SHARE = 0.8;
 
 /** A table's past has real incidents too. One in this many loads, up to two, does not count against a rule. */
@@ -107,6 +111,9 @@ function roundUp(seconds: number): number {
 
 function freshnessFor(cadence: Cadence, clock: BusinessClock, now: Date): FreshnessRule {
   const gaps = gapsOf(cadence, clock);
+  const tight = limitOf(gaps, allowedAlerts(cadence), () => HOURLY_MARGIN);
+  const hourly = HOURLY_LIMITS.find((limit) => limit >= tight);
+  if (hourly && showsArrival(cadence)) return { kind: "freshness", maxAgeSeconds: hourly };
   const gap = limitOf(gaps, allowedAlerts(cadence), (usual) => Math.max(SECONDS_PER_HOUR, usual / 12));
   // Such rows may come in one load a day. A date's age counts from the end of its day.
   const seconds = arrivesPromptly(cadence, clock, now)
@@ -117,11 +124,21 @@ function freshnessFor(cadence: Cadence, clock: BusinessClock, now: Date): Freshn
   return { kind: "freshness", maxAgeSeconds: roundUp(seconds) };
 }
 
-/** Only for one load on each open day, that ends well before midnight. */
-function deadlineFor(cadence: Cadence, { timezone, calendar }: BusinessClock): DeadlineRule | undefined {
-  const openDays = calendar?.days ?? [1, 2, 3, 4, 5, 6, 7];
-  if (!showsArrival(cadence) || !cadence.isBatch || !openDays.every((day) => cadence.weekdays?.includes(day)))
-    return undefined;
+/** Whether each open day has a load. */
+export function isDaily({ weekdays }: Cadence, { calendar }: BusinessClock): boolean {
+  return (calendar?.days ?? [1, 2, 3, 4, 5, 6, 7]).every((day) => weekdays?.includes(day));
+}
+
+/** A change of the clocks would move such a load to the day before, if its schedule is in another zone. */
+function startsJustAfterMidnight({ recent }: Cadence): boolean {
+  return median(recent.map(({ start, first }) => first - start.toMillis())) < HOUR;
+}
+
+/** Only for one load on each open day, that starts well after midnight and ends well before the next. */
+function deadlineFor(cadence: Cadence, clock: BusinessClock): DeadlineRule | undefined {
+  const { timezone, calendar } = clock;
+  if (!showsArrival(cadence) || !cadence.isBatch || !isDaily(cadence, clock)) return undefined;
+  if (startsJustAfterMidnight(cadence)) return undefined;
   const ends = cadence.recent
     .filter(({ start }) => isOpenDay(calendar, start))
     .map(({ last }) => DateTime.fromMillis(last, { zone: timezone }))
@@ -185,7 +202,7 @@ function forYoungTable(cadence: Cadence, clock: BusinessClock, now: Date): Propo
   const seconds = Math.max(longest, UNTESTED_LATENCY + (mayRest ? 2 * SECONDS_PER_DAY : 0)) + delay;
   return {
     rule: { kind: "freshness", maxAgeSeconds: roundUp(seconds) },
-    reason: `Not backtested: ${column} has rows on only ${countOf(days.length, "day")}, so a daily load is assumed. Remove it if the table is not reloaded.`,
+    reason: `Not backtested: ${column} has rows on only ${countOf(days.length, "day")}, so a daily load is assumed. Remove it if the table is not reloaded, and add a calendar if some days have no load.`,
   };
 }
 

@@ -19,9 +19,9 @@ import {
   type ProfiledTable,
 } from "./profiled-table.ts";
 import { RECENT_DAYS, type Cadence } from "./cadence.ts";
-import { hasStopped, lagFor, serviceLevelFor } from "./service-level.ts";
+import { hasStopped, isDaily, lagFor, type ProposedServiceLevel, serviceLevelFor } from "./service-level.ts";
 import { rowCountRule } from "./thresholds.ts";
-import { plannedWindow, proposeWindow } from "./volume.ts";
+import { planWindow, proposeWindow } from "./volume.ts";
 
 /** With fewer, the older rows say too little to backtest with. */
 const MIN_EARLIER_ROWS = 100;
@@ -30,7 +30,8 @@ function clockOf({ contract, source }: ProfiledTable): BusinessClock {
   return { timezone: source.timezone, calendar: contract.calendar };
 }
 
-export function proposeServiceLevel(table: ProfiledTable, { rows, cadence, staleColumn }: TableLoads): void {
+export function proposeServiceLevel(table: ProfiledTable, loads: TableLoads): void {
+  const { rows, cadence, reload, staleColumn } = loads;
   const { draft, source } = table;
   if (rows === 0 && !cadence) return;
   if (!cadence) {
@@ -39,8 +40,13 @@ export function proposeServiceLevel(table: ProfiledTable, { rows, cadence, stale
       : "no column says when rows arrive";
     return leaveOut(table, "freshness", reason);
   }
-  const { column } = cadence;
-  const { rule, reason } = serviceLevelFor(cadence, clockOf(table), source.now);
+  const proposalFor = (by: Cadence): ProposedServiceLevel & { column: string } => ({
+    column: by.column,
+    ...serviceLevelFor(by, clockOf(table), source.now),
+  });
+  // The load time shows a late load hours before the times of the events do.
+  const byReload = reload && isDaily(cadence, clockOf(table)) ? proposalFor(reload) : undefined;
+  const { column, rule, reason } = byReload?.rule ? byReload : proposalFor(cadence);
   if (!rule) return leaveOut(table, "freshness", reason);
   if (rule.kind === "deadline") {
     draft.deadline = { column, time: `${String(rule.hour).padStart(2, "0")}:00` };
@@ -126,11 +132,7 @@ export async function proposeTableRules(table: ProfiledTable, loads: TableLoads)
     leaveOut(table, "a window and anomaly rules", "a percentage from dbt holds for the whole table");
   const planned =
     isLive && !hasRowCount && !hasPercentage
-      ? plannedWindow(cadence, {
-          lag: lagFor(cadence, clock, source.now, maxAgeOf(draft)),
-          isLarge,
-          given: draft.window,
-        })
+      ? planWindow(table, cadence, { lag: lagFor(cadence, clock, source.now, maxAgeOf(draft)), isLarge })
       : undefined;
   const conditions =
     isLarge && planned

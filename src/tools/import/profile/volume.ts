@@ -23,6 +23,7 @@ const MIN_ROWS_FOR_MEAN = 100;
 /** A longer lag would keep new rows from being checked for too long. */
 const MAX_LAG = 2 * SECONDS_PER_DAY;
 const VOLUME = "volume";
+const VOLUME_RULE = "an anomaly rule on the row count";
 const HOURLY = "0 * * * *";
 
 /** A window that a table is to get, if its rules pass their backtest. */
@@ -36,13 +37,24 @@ export interface PlannedWindow {
   readonly fewestRows: number;
 }
 
+/** Why a table's rows can't be counted by the day, if so. */
+function whyNoVolume({ column, kind, role, weekdays }: Cadence, lag: number): string | undefined {
+  if (kind === "young") return `${column} goes back less than two weeks`;
+  if (!weekdays) return `${column} has no set weekdays with rows`;
+  if (role === "update") return `an update of ${column} moves a row to a later day`;
+  return lag > MAX_LAG ? "a day's rows may take over two days to arrive" : undefined;
+}
+
 /** A small table gets a window only for the sake of its anomaly rules, and so its sweep comes each hour. */
-export function plannedWindow(
+export function planWindow(
+  table: ProfiledTable,
   cadence: Cadence,
-  { lag, isLarge, given }: { lag: number; isLarge: boolean; given: WindowDraft | undefined },
+  { lag, isLarge }: { lag: number; isLarge: boolean },
 ): PlannedWindow | undefined {
-  const isDaily = cadence.weekdays !== undefined && cadence.role !== "update";
-  const hasVolume = cadence.kind === "regular" && isDaily && lag <= MAX_LAG;
+  const { window: given } = table.draft;
+  const reason = whyNoVolume(cadence, lag);
+  if (reason) leaveOut(table, VOLUME_RULE, reason);
+  const hasVolume = reason === undefined;
   if (!hasVolume && (given || !isLarge)) return undefined;
   const window: WindowDraft = {
     column: cadence.column,
@@ -172,7 +184,7 @@ export async function proposeWindow(
   const costOf = ({ id }: { id: string }): number =>
     resultOf(id).alerts.length + (resultOf(id).fault ? days : 0);
   const [volume] = volumes.toSorted((a, b) => costOf(a) - costOf(b));
-  if (volume && passes(volume.id, "an anomaly rule on the row count", ALLOWED_VOLUME_ALERTS)) {
+  if (volume && passes(volume.id, VOLUME_RULE, ALLOWED_VOLUME_ALERTS)) {
     draft.quality.push(volume.rule);
     comment(
       table,
