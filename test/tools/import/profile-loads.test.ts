@@ -89,6 +89,13 @@ describe("the load's cadence", () => {
     expect(text).toContain("row count: loaded_at goes back less than two weeks");
   });
 
+  test("of a week gives a deadline on its weekday", async () => {
+    const { text } = await profileOf(daily(LOADED, "CASE WHEN ago % 7 = 2 THEN 2 END", 30));
+    expect(await failuresAt(text, "15T03:00")).toEqual([]);
+    expect(await failuresAt(text, "15T05:00")).toEqual(["deadline"]);
+    expect(await failuresAt(text, "17T05:00")).toEqual(["deadline"]);
+  });
+
   test("is found in a load time that older rows lack", async () => {
     const columns = "CASE WHEN ago < 16 THEN day + interval '2h' END AS loaded_at";
     const { text } = await profileOf(daily(columns, "40", 40));

@@ -1,5 +1,6 @@
-import { type Calendar, EVERY_DAY, holidayOn } from "../../../lib/time/calendar.ts";
+import { type Calendar, holidayOn } from "../../../lib/time/calendar.ts";
 import { datesOver, type Cadence, usualRowsOn } from "./cadence.ts";
+import { mayHaveDeadline } from "./service-level.ts";
 
 /** Tried where the user names no region. Each takes time to compute, and the more there are, the likelier a chance fit. */
 const REGIONS = "US GB DE FR CA AU NL ES IT BR MX IN JP CH AT SE PL".split(" ");
@@ -16,11 +17,11 @@ export interface ProposedCalendar {
 }
 
 /** The days on which all of the tables are loaded, leaving out tables that would close too many. */
-function openDaysOf(cadences: readonly Cadence[]): number[] {
-  let open = [...EVERY_DAY];
+function openDaysOf(cadences: readonly Cadence[], minOpenDays: number): number[] {
+  let open = EVERY_DAY;
   for (const { weekdays = EVERY_DAY } of cadences) {
     const shared = open.filter((day) => weekdays.includes(day));
-    if (shared.length >= MIN_OPEN_DAYS) open = shared;
+    if (shared.length >= minOpenDays) open = shared;
   }
   return open;
 }
@@ -59,8 +60,13 @@ function fittingRegions(cadences: readonly Cadence[]): string[] {
 }
 
 /** A contract has one calendar, so a day is open only where all of its tables are loaded on it. */
-export function calendarFor(cadences: readonly Cadence[], givenRegion: string | undefined): ProposedCalendar {
-  const days = openDaysOf(cadences);
+export function calendarFor(
+  cadences: readonly Cadence[],
+  givenRegion: string | undefined,
+  isForOneTable: boolean,
+): ProposedCalendar {
+  // A deadline is easy to read with any days, and it is how a weekly load is found late on its own day.
+  const days = openDaysOf(cadences, isForOneTable && cadences.every(mayHaveDeadline) ? 1 : MIN_OPEN_DAYS);
   const [holidays, ...alsoFitting] = givenRegion === undefined ? fittingRegions(cadences) : [givenRegion];
   const isNeeded = days.length < EVERY_DAY.length || holidays !== undefined;
   return { calendar: isNeeded ? { days, holidays, closed: [] } : undefined, alsoFitting };

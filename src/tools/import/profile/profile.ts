@@ -91,10 +91,11 @@ function proposeCalendar(
     const isKnown = cadence && (cadence.kind === "regular" || cadence.weekdays !== undefined);
     return isKnown && !hasStopped(cadence, clock, options.now) ? [{ table, cadence }] : [];
   });
-  const hasTimes = tables.some(({ loads }) => loads.cadence);
+  const timed = tables.filter(({ loads }) => loads.cadence);
   const { calendar, alsoFitting } = calendarFor(
     live.map(({ cadence }) => cadence),
-    hasTimes ? options.holidays : undefined,
+    timed.length > 0 ? options.holidays : undefined,
+    timed.length === 1,
   );
   if (!calendar) return;
   contract.calendar = calendar;

@@ -129,16 +129,16 @@ export function isDaily({ weekdays }: Cadence, { calendar }: BusinessClock): boo
   return (calendar?.days ?? [1, 2, 3, 4, 5, 6, 7]).every((day) => weekdays?.includes(day));
 }
 
-/** A change of the clocks would move such a load to the day before, if its schedule is in another zone. */
-function startsJustAfterMidnight({ recent }: Cadence): boolean {
-  return median(recent.map(({ start, first }) => first - start.toMillis())) < HOUR;
+/** A change of the clocks would move a load just after midnight to the day before, if its schedule is in another zone. */
+export function mayHaveDeadline(cadence: Cadence): boolean {
+  const usualStart = median(cadence.recent.map(({ start, first }) => first - start.toMillis()));
+  return showsArrival(cadence) && cadence.isBatch && usualStart >= HOUR;
 }
 
 /** Only for one load on each open day, that starts well after midnight and ends well before the next. */
 function deadlineFor(cadence: Cadence, clock: BusinessClock): DeadlineRule | undefined {
   const { timezone, calendar } = clock;
-  if (!showsArrival(cadence) || !cadence.isBatch || !isDaily(cadence, clock)) return undefined;
-  if (startsJustAfterMidnight(cadence)) return undefined;
+  if (!mayHaveDeadline(cadence) || !isDaily(cadence, clock)) return undefined;
   const ends = cadence.recent
     .filter(({ start }) => isOpenDay(calendar, start))
     .map(({ last }) => DateTime.fromMillis(last, { zone: timezone }))
