@@ -7,7 +7,8 @@ import { followPage } from "./follow.ts";
 test("the README takes a user from their own table to an alert", async () => {
   const [cwd, warehouse, store] = [tempDir(), await newDatabase(), await newDatabase()];
   await warehouse.query(
-    "CREATE TABLE orders AS SELECT n AS id, n * 1.5 AS total FROM generate_series(1, 50) n",
+    `CREATE TABLE orders AS SELECT n AS id, n * 1.5 AS total FROM generate_series(1, 50) n;
+     CREATE TABLE customers AS SELECT generate_series(1, 5) AS id`,
   );
   const env = {
     ANALYTICS_URL: warehouse.url,
@@ -18,5 +19,7 @@ test("the README takes a user from their own table to an alert", async () => {
   await followPage("README.md", cwd, env);
 
   await warehouse.query("INSERT INTO orders VALUES (51, -1)");
-  expect((await shell("contractd run --once", cwd, env)).output).toContain("orders.total");
+  const { output } = await shell("contractd run --once", cwd, env);
+  expect(output).toContain("orders.total");
+  expect(output).toContain("you@example.com");
 });

@@ -64,7 +64,11 @@ describe("the load's cadence", () => {
   });
 
   const failuresAt = async (text: string, time: string) => {
-    const { runs } = await checkContracts({ paths: [saved(text)], ...where, at: new Date(`2030-01-${time}Z`) });
+    const { runs } = await checkContracts({
+      paths: [saved(text)],
+      ...where,
+      at: new Date(`2030-01-${time}Z`),
+    });
     return runs[0]!.results.filter(({ status }) => status === "fail").map(({ metric }) => metric);
   };
 

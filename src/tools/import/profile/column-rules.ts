@@ -1,7 +1,14 @@
 import { listOf } from "../../../lib/text/format.ts";
 import { type TableDraft, validValuesRule } from "../draft.ts";
 import { type ColumnStatistics, countValues, holdsText, mayBeWhole } from "./column-statistics.ts";
-import { hasFewValues, hasLongTail, isEnumeration, isMarkedPrivate, isPrivate, looksPersonal } from "./enumerations.ts";
+import {
+  hasFewValues,
+  hasLongTail,
+  isEnumeration,
+  isMarkedPrivate,
+  isPrivate,
+  looksPersonal,
+} from "./enumerations.ts";
 import { soundsLikeDimension, soundsLikeId, soundsLikeKey, soundsLikeTime } from "./names.ts";
 import { holdsTime, leaveOut, type ProfiledTable } from "./profiled-table.ts";
 import { nullRateRule, rangeAround } from "./thresholds.ts";
@@ -69,7 +76,8 @@ async function proposeValues(
   conditions: readonly string[],
 ): Promise<"labels" | "personal" | "unknown"> {
   const { column, field, distinct = 0, present, earlier } = profile;
-  if (!holdsText(field.type) || !hasFewValues(distinct, present) || soundsLikeId(column.name)) return "unknown";
+  if (!holdsText(field.type) || !hasFewValues(distinct, present) || soundsLikeId(column.name))
+    return "unknown";
   if (isPrivate(field, column) || hasRule(profile, "invalidValues")) return "unknown";
   const counts = await countValues(table, field, conditions);
   if (looksPersonal(column.name, [...counts.keys()])) {
