@@ -112,8 +112,8 @@ function weekdaysOf(days: readonly LoadDay[]): number[] | undefined {
 
 /** One week is enough for the commonest cadence: each working day has had a load, and the weekend between them none. */
 function workingDaysOf(days: readonly LoadDay[]): number[] | undefined {
-  const loaded = WEEK.filter((weekday) => days.some(({ start }) => start.weekday === weekday));
-  return datesOver(days).length >= WEEK.length && loaded.join() === "1,2,3,4,5" ? loaded : undefined;
+  const loaded = EVERY_DAY.filter((weekday) => days.some(({ start }) => start.weekday === weekday));
+  return datesOver(days).length >= EVERY_DAY.length && loaded.join() === "1,2,3,4,5" ? loaded : undefined;
 }
 
 /** Most days have a load, or loads are about equally far apart, as monthly ones are. */

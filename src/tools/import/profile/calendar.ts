@@ -1,4 +1,4 @@
-import { type Calendar, holidayOn } from "../../../lib/time/calendar.ts";
+import { type Calendar, EVERY_DAY, holidayOn } from "../../../lib/time/calendar.ts";
 import { datesOver, type Cadence, usualRowsOn } from "./cadence.ts";
 import { mayHaveDeadline } from "./service-level.ts";
 
@@ -18,7 +18,7 @@ export interface ProposedCalendar {
 
 /** The days on which all of the tables are loaded, leaving out tables that would close too many. */
 function openDaysOf(cadences: readonly Cadence[], minOpenDays: number): number[] {
-  let open = EVERY_DAY;
+  let open = [...EVERY_DAY];
   for (const { weekdays = EVERY_DAY } of cadences) {
     const shared = open.filter((day) => weekdays.includes(day));
     if (shared.length >= minOpenDays) open = shared;

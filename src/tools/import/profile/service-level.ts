@@ -6,7 +6,7 @@ import { type DeadlineRule, evaluateDeadline } from "../../../checks/rules/deadl
 import { evaluateFreshness, type FreshnessRule } from "../../../checks/rules/freshness.ts";
 import { countOf, formatDuration, listOf } from "../../../lib/text/format.ts";
 import { type BusinessClock, openSecondsBetween } from "../../../lib/time/business-time.ts";
-import { isOpenDay } from "../../../lib/time/calendar.ts";
+import { EVERY_DAY, isOpenDay } from "../../../lib/time/calendar.ts";
 import {
   DAY,
   HOUR,
@@ -126,7 +126,7 @@ function freshnessFor(cadence: Cadence, clock: BusinessClock, now: Date): Freshn
 
 /** Whether each open day has a load. */
 export function isDaily({ weekdays }: Cadence, { calendar }: BusinessClock): boolean {
-  return (calendar?.days ?? [1, 2, 3, 4, 5, 6, 7]).every((day) => weekdays?.includes(day));
+  return (calendar?.days ?? EVERY_DAY).every((day) => weekdays?.includes(day));
 }
 
 /** A change of the clocks would move a load just after midnight to the day before, if its schedule is in another zone. */
@@ -176,7 +176,9 @@ function backtest(rule: FreshnessRule | DeadlineRule, cadence: Cadence, clock: B
   );
 }
 
-function describeLoads(cadence: Cadence, clock: BusinessClock): string {
+function describeLoads(rule: FreshnessRule | DeadlineRule, cadence: Cadence, clock: BusinessClock): string {
+  if (rule.kind === "deadline")
+    return `${cadence.column} shows one load on each ${clock.calendar ? "open " : ""}day`;
   const gap = formatDuration(Math.ceil(median(gapsOf(cadence, clock)) / SECONDS_PER_HOUR) * SECONDS_PER_HOUR);
   return `${cadence.column} usually has new rows within ${gap}${clock.calendar ? " of open days" : ""}`;
 }
@@ -236,7 +238,7 @@ export function serviceLevelFor(cadence: Cadence, clock: BusinessClock, now: Dat
     if (!rule) continue;
     if (evaluateAt(rule, cadence, { newest: newest.last, until: now.getTime() }, clock).status === "fail")
       return {
-        reason: `${describeLoads(cadence, clock)}, but the newest is ${age} old. Import again after the next load`,
+        reason: `${describeLoads(rule, cadence, clock)}, but the newest is ${age} old. Import again after the next load`,
       };
     const alerts = backtest(rule, cadence, clock);
     const outcome =
@@ -244,7 +246,7 @@ export function serviceLevelFor(cadence: Cadence, clock: BusinessClock, now: Dat
     if (alerts.length <= allowedAlerts(cadence))
       return {
         rule,
-        reason: `${describeLoads(cadence, clock)}. Backtest over ${period}: ${outcome}.${assumption}`,
+        reason: `${describeLoads(rule, cadence, clock)}. Backtest over ${period}: ${outcome}.${assumption}`,
       };
     reason = `over ${period} it would have raised ${outcome}`;
   }
