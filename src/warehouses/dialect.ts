@@ -120,7 +120,8 @@ export interface NestedDialect {
   /** Whether a JSON value is of this kind. */
   isJsonKind(json: string, kind: JsonKind): string;
   /**
-   * A JSON scalar as a SQL value, or NULL where it isn't one. Any scalar has a `text`, without quotes.
+   * A JSON scalar as a SQL value, or NULL where it isn't one. Any scalar has a `text`, without quotes,
+   * and that of an object or an array is its JSON, by which it is grouped.
    * A `date` or an `instant` comes from an ISO 8601 string, which is in UTC unless it has an offset.
    */
   fromJson(json: string, as: "text" | "number" | "date" | "instant"): Expression;

@@ -9,6 +9,11 @@ function isJsonKind(json: string, kind: JsonKind): string {
   return `(JSON_TYPE(${json}) = '${kind}')`;
 }
 
+/** JSON_VALUE makes NULL of an object or an array. */
+function jsonText(json: string): string {
+  return `IF(JSON_TYPE(${json}) IN ('object', 'array'), TO_JSON_STRING(${json}), JSON_VALUE(${json}))`;
+}
+
 /** A number too large for BIGNUMERIC must not become NULL, which would pass every range check. */
 function jsonNumber(json: string): string {
   const digits = `JSON_VALUE(${json})`;
@@ -43,7 +48,7 @@ export const nested: NestedDialect = {
   fromJson(json, as) {
     switch (as) {
       case "text":
-        return { sql: `JSON_VALUE(${json})`, type: TEXT };
+        return { sql: jsonText(json), type: TEXT };
       case "number":
         return { sql: jsonNumber(json), type: BIGNUMERIC };
       case "date":

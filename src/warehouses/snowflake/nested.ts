@@ -32,8 +32,8 @@ export function withFullOffset(text: string): string {
 function fromJson(json: string, as: "text" | "number" | "date" | "instant"): Expression {
   switch (as) {
     case "text": {
-      const isScalar = `TYPEOF(${variant(json)}) NOT IN ('NULL_VALUE', 'OBJECT', 'ARRAY')`;
-      return { sql: `CASE WHEN ${isScalar} THEN TO_VARCHAR(${variant(json)}) END`, type: TEXT };
+      const isPresent = `TYPEOF(${variant(json)}) <> 'NULL_VALUE'`;
+      return { sql: `CASE WHEN ${isPresent} THEN TO_VARCHAR(${variant(json)}) END`, type: TEXT };
     }
     case "number":
       return { sql: `AS_DOUBLE(${variant(json)})`, type: FLOAT };

@@ -12,6 +12,22 @@ const cases: Case[] = [
     results: ["t.v nullValues fail 2", "t.v.city nullValues fail 2"],
   },
   {
+    name: "JSON objects and arrays are duplicates only where they are equal",
+    tables: valuesOf(
+      "json",
+      '{"a":1,"b":[1]}',
+      '{"a":1,"b":[1]}',
+      '{"a":2,"b":[1]}',
+      '{"a":3,"b":[2]}',
+      '{"a":4,"b":{"c":1}}',
+      '{"a":5,"b":null}',
+      "null",
+      "null",
+    ),
+    contract: tableOf(["name: v, unique: true, properties: [{ name: b, unique: true }]"]),
+    results: ["t.v duplicateValues fail 1", "t.v.b duplicateValues fail 2"],
+  },
+  {
     name: "rules on JSON values, two levels down",
     tables: valuesOf(
       "json",
