@@ -2,7 +2,7 @@ import { hasType } from "../evaluate/types.ts";
 import type { Property, PropertyPath } from "../../contract/model.ts";
 import { pathName } from "../../contract/property-path.ts";
 import type { Column } from "../../warehouses/adapter.ts";
-import type { ColumnType } from "../../warehouses/column-type.ts";
+import { type ColumnType, TEXT } from "../../warehouses/column-type.ts";
 import type { Expression, NestedDialect } from "../../warehouses/dialect.ts";
 import { resolveName } from "../../warehouses/resolve-name.ts";
 import { PlanError } from "./plan-error.ts";
@@ -129,6 +129,11 @@ export function someValue(source: Source, field: Field, test: (value: Expression
 
 export function comparable({ dialect }: Source, value: Expression): string {
   return dialect.comparable?.(value) ?? value.sql;
+}
+
+/** The type of what `textOf` gives. A text keeps its own, which says whether it is padded. */
+export function textTypeOf({ type }: Expression): ColumnType {
+  return type.kind === "text" ? type : TEXT;
 }
 
 /** The value as a person reads it: JSON text has no quotes. */

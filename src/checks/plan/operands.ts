@@ -1,6 +1,5 @@
-import { TEXT } from "../../warehouses/column-type.ts";
 import type { Expression } from "../../warehouses/dialect.ts";
-import { comparable, type Field, textOf, nestedDialect, unsuitable, valueOf } from "./field.ts";
+import { comparable, type Field, textOf, textTypeOf, nestedDialect, unsuitable, valueOf } from "./field.ts";
 import { doubleLiteral, isNumeric } from "./numbers.ts";
 import type { Source } from "./source.ts";
 
@@ -22,6 +21,6 @@ export function asNumber(source: Source, field: Field): Expression {
 export function asLength(source: Source, field: Field): Expression {
   const value = valueOf(source, field);
   if (!["text", "uuid", "enum"].includes(value.type.kind)) throw unsuitable(source, field, "text");
-  const sql = source.dialect.length({ sql: textOf(source, value), type: TEXT });
+  const sql = source.dialect.length({ sql: textOf(source, value), type: textTypeOf(value) });
   return { sql, type: source.dialect.parseType("bigint") };
 }

@@ -46,8 +46,13 @@ function literal(value: string, type: ColumnType): string {
   }
 }
 
+/** A CHAR is read with its padding, which is no part of its value. */
+function unpadded(sql: string, type: ColumnType | undefined): string {
+  return /^char\b/i.test(type?.name ?? "") ? `RTRIM(${sql})` : sql;
+}
+
 function asText({ sql, type }: Expression): string {
-  if (type.kind === "text") return sql;
+  if (type.kind === "text") return unpadded(sql, type);
   if (type.kind === "timestamp") return timestampAsText(sql);
   if (type.kind === "instant") return instantAsText(sql);
   if (type.kind === "binary") return `LOWER(HEX(${sql}))`;
@@ -61,7 +66,7 @@ function uncollated(text: string): string {
 
 /** A map or a VARIANT can't be grouped, nor can what holds one. */
 function comparable(value: Expression): string {
-  if (value.type.kind === "text") return uncollated(value.sql);
+  if (value.type.kind === "text") return uncollated(asText(value));
   return /\bmap\s*<|\bvariant\b/i.test(value.type.name) ? asText(value) : value.sql;
 }
 
@@ -79,11 +84,11 @@ export const databricksDialect: Dialect = {
   comparable,
   // A key that is declared RELY lets Databricks drop a grouping or a join, and so find no row that breaks it.
   opaque: (value) => `ELEMENT_AT(ARRAY(${value}), 1)`,
-  matches: (text, pattern) => rlike(text, translateRegex(pattern, javaRegex)),
+  matches: (text, pattern, type) => rlike(unpadded(text, type), translateRegex(pattern, javaRegex)),
   length: (value) =>
     value.type.kind === "array" || value.type.kind === "json"
       ? `ARRAY_SIZE(${arrayOf(value)})`
-      : `LENGTH(${value.sql})`,
+      : `LENGTH(${unpadded(value.sql, value.type)})`,
   // ISNAN makes false of NULL, and here NaN equals itself.
   isNaN: ({ sql, type }) => (type.kind === "float" ? `(${sql} = CAST('NaN' AS DOUBLE))` : undefined),
   // FLOOR gives a BIGINT. A double of 2^52 or more has no fraction.

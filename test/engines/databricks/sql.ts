@@ -4,9 +4,11 @@ import { quoteText } from "../../../src/warehouses/databricks/quote.ts";
 import { MissingTableError } from "../../../src/warehouses/errors.ts";
 import { options, validValues } from "../../conformance/case.ts";
 import { tableOf, verifyBody } from "../../support/contract.ts";
-import { exported, SHOP, statementsOf, TYPES } from "../../tools/export/support.ts";
+import { exported, physicalTypes, SHOP, statementsOf, TYPES } from "../../tools/export/support.ts";
+import { columnsOf } from "../../warehouses/databricks/fixture.ts";
 import { QUERIES, WRITES } from "../../warehouses/databricks/sql-examples.ts";
 import { testAgreement } from "../../warehouses/pattern/agreement.ts";
+import { expectPaddingIgnored } from "../padded.ts";
 import { type Databricks, REAL_SETTINGS } from "./engine.ts";
 
 /** What the conformance suite can't express, or has no reason to try on other engines. */
@@ -35,6 +37,14 @@ export function testSql(running: () => Databricks) {
     const select = "SELECT v COLLATE UTF8_LCASE AS v FROM VALUES ('paid'), ('PAID') AS x(v)";
     const rules = `unique: true, ${validValues("paid")}, ${options("string", "pattern: ^paid")}`;
     expect(await failuresOn(select, `name: v, ${rules}`)).toEqual(["pattern 1", "invalidValues 1"]);
+  });
+
+  // This Spark keeps no CHAR, so the catalog's record is given that type.
+  it.skipIf(REAL_SETTINGS)("databricks: a CHAR's padding is no part of its value", async () => {
+    await running().createTable("t", "SELECT RPAD(v, 5) AS v FROM VALUES ('ab'), ('n/a') AS x(v)");
+    const columns = columnsOf("v char(5)");
+    running().standIn!.workspace.addTable(`main.${running().server.schema}.t`, { columns });
+    await expectPaddingIgnored(running());
   });
 
   it("databricks: a double past 64 bits is a whole number and a multiple", async () => {
@@ -75,7 +85,7 @@ export function testSql(running: () => Databricks) {
   });
 
   it.skipIf(REAL_SETTINGS)("databricks: Spark's parser accepts the tables of export", async () => {
-    for (const contract of [SHOP, TYPES]) {
+    for (const contract of [SHOP, TYPES, physicalTypes("t", "postgres"), physicalTypes("t", "bigquery")]) {
       const { text } = await exported("sql", contract, { dialect: "databricks" });
       for (const sql of statementsOf(text)) expect(await parse(sql), sql).toEqual({ isQuery: false });
     }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { tableOf, verifyBody } from "../../support/contract.ts";
 import { until } from "../../support/until.ts";
+import { expectPaddingIgnored } from "../padded.ts";
 import { tableIn, type Trino } from "./fixture.ts";
 import { PASSWORD, tokenFor } from "./server.ts";
 
@@ -118,6 +119,11 @@ export function declareQueryTests(trino: Trino) {
       expect.stringContaining("must be a SELECT"),
     ]);
     expect(await trino.admin(`SELECT n FROM pg.${trino.schema}.log`)).toEqual([]);
+  });
+
+  test("trino: a CHAR's padding is no part of its value", async () => {
+    await trino.admin("CREATE VIEW padded AS SELECT CAST(v AS CHAR(5)) AS v FROM (VALUES 'ab', 'n/a') AS t(v)");
+    await expectPaddingIgnored(trino.target("iceberg", "padded"));
   });
 
   test("trino: rows, arrays and maps are described and checked to any depth", async () => {
