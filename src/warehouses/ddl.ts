@@ -38,6 +38,8 @@ export interface TypeNames {
   readonly verbatim?: RegExp;
   /** Its built-in types of the kind `other`. With this, `export` names any other that it writes as one that may not exist. */
   readonly others?: RegExp;
+  /** The table formats that refuse its JSON type, where some do. `export` warns of each such column. */
+  readonly formatsWithoutJson?: string;
   /** Whether a decimal with no size holds any number. */
   readonly hasUnlimitedDecimals?: boolean;
   /** From fields such as `"id" INTEGER`. Without it, a struct is written as JSON. */

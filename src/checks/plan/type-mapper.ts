@@ -114,6 +114,11 @@ export class TypeMapper {
       this.#notes.remark(`${subject} is ${meant.name}, and is written as ${spelt.name}.`);
     if (known?.kind === "struct" && lacksFields(known, spelt, this.#target))
       this.#notes.remark(`${subject} will fail its type check. Declare its fields under properties.`);
+    const { formatsWithoutJson } = this.#target.ddl.types;
+    if (spelt.kind === "json" && formatsWithoutJson !== undefined)
+      this.#notes.remark(
+        `${formatsWithoutJson} can't store ${subject} as ${spelt.name}. For those, give it properties, items or another physicalType.`,
+      );
     return spelt;
   }
 

@@ -24,6 +24,7 @@ const types: TypeNames = {
     json: () => "VARIANT",
   },
   verbatim: /^(map|struct)\s*<.+>$/is,
+  others: /^(interval\s|map\s*<|geo(graphy|metry)\s*\()/i,
   struct: (fields) => `STRUCT<${fields.join(", ")}>`,
   array: (items) => `ARRAY<${items.name}>`,
 };

@@ -24,7 +24,8 @@ const types: TypeNames = {
   },
   verbatim: /^(tinyint|smallint|(row|map)\s*\(.+\))$/is,
   others:
-    /^(interval|ipaddress|geometry|sphericalgeography|hyperloglog|p4hyperloglog|[qt]digest|setdigest)\b/i,
+    /^(interval\s|map\s*\(|(ipaddress|geometry|sphericalgeography|(p4)?hyperloglog|[qt]digest|setdigest)\b)/i,
+  formatsWithoutJson: "Iceberg, Delta and Hive",
   struct: (fields) => `ROW(${fields.join(", ")})`,
   array: (items) => `ARRAY(${items.name})`,
 };
