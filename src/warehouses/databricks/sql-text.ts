@@ -31,6 +31,7 @@ function problemAt(token: string, next: string | undefined): string | undefined 
   if (UNREADABLE.has(token)) return `has a ${token} whose end is unclear`;
   if (token === ";") return "goes on to another statement";
   if (WRITES.has(token)) return `has the word ${token.toUpperCase()}. If that is a name, put it in backticks`;
+  if (token === "using" && /^r?['"]/.test(next ?? "")) return "passes its rows to a script";
   const called = next === "(" ? nameOf(token) : undefined;
   return called !== undefined && REFUSED_FUNCTIONS.has(called) ? `calls ${called}` : undefined;
 }

@@ -16,6 +16,7 @@ describe("custom SQL", () => {
     "SELECT `JAVA_METHOD` /* */ ('java.lang.Math', 'random')",
     "SELECT * FROM IDENTIFIER('t')",
     "SELECT * FROM remote_query('c', query => 'x')",
+    "SELECT TRANSFORM (v) USING 'cat' AS (w) FROM t",
     "SELECT '${x}'",
     "SELECT 1 /* /* */ */",
     "SELECT 1 -- \\\n, 2",
