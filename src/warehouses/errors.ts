@@ -44,6 +44,15 @@ export class MissingTableError extends WarehouseError {
   }
 }
 
+/** To skip an SLA with no column would end the incident of a table that was emptied, or has only grown staler. */
+export function noLoadInHistory(table: string): WarehouseError {
+  return new WarehouseError(
+    "query",
+    `The history of ${table} shows no load of its present rows: it has had none, or that has expired. ` +
+      "Load it, or give the SLA a column as its `element`.",
+  );
+}
+
 /** The query ran and was billed, but its result must not be used. */
 export class UnusableResultError extends WarehouseError {
   /** Undefined where the warehouse withholds it. */

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { text } from "node:stream/consumers";
 import { type Dispatcher, EnvHttpProxyAgent, errors, request } from "undici";
+import type { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
 import { readProxyOptions } from "../lib/proxy.ts";
 import { formatDuration } from "../lib/text/format.ts";
@@ -65,6 +66,15 @@ export class HttpClient {
     // JSON may spell a value in more bytes than it has.
     const maxResponseSize = 2 * MAX_RESULT_BYTES;
     return new EnvHttpProxyAgent({ ...readProxyOptions(), connect: tls, requestTls: tls, maxResponseSize });
+  }
+}
+
+/** Nothing, where the text is not JSON of this shape. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
   }
 }
 

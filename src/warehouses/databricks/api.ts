@@ -3,7 +3,7 @@ import { formatDuration } from "../../lib/text/format.ts";
 import { pause } from "../../lib/time/pause.ts";
 import { MINUTE, SECOND } from "../../lib/time/units.ts";
 import { WarehouseError } from "../errors.ts";
-import { type HttpCall, HttpClient, type HttpReply, statusFailure } from "../http.ts";
+import { type HttpCall, HttpClient, type HttpReply, parseJson, statusFailure } from "../http.ts";
 import { PEER, requestFailure } from "./failures.ts";
 import { type DatabricksSettings, workspaceUrlOf } from "./settings.ts";
 
@@ -24,17 +24,9 @@ const RENEWAL_MARGIN_MS = 5 * MINUTE;
 
 const grant = z.object({ access_token: z.string(), expires_in: z.coerce.number() });
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text || "{}");
-  } catch {
-    return undefined;
-  }
-}
-
 function parseReply<T>({ text }: HttpReply, shape: z.ZodType<T>): T {
-  const parsed = shape.safeParse(parseJson(text));
-  if (parsed.success) return parsed.data;
+  const parsed = parseJson(text || "{}", shape);
+  if (parsed !== undefined) return parsed;
   throw new WarehouseError("unreachable", "The answer was not that of Databricks. Check host and any proxy.");
 }
 
@@ -56,7 +48,7 @@ export class Api {
     for (let retries = 0; ; retries += 1) {
       const reply = await this.#sendSignedIn(request, signal);
       if (reply.status === 200) return parseReply(reply, shape);
-      const failure = requestFailure(reply.status, parseJson(reply.text));
+      const failure = requestFailure(reply);
       const pauseMs = Number(reply.headers["retry-after"]) * SECOND;
       if (failure.kind === "credentials" && mayRenew) {
         [this.#grant, mayRenew] = [undefined, false];

@@ -19,6 +19,7 @@ export const databricks: Engine<"databricks", DatabricksSettings> = {
     pattern: /^databricks:\/\//i,
     example: "databricks://token:TOKEN@host?http_path=/sql/1.0/warehouses/ID",
     settings: settingsOfUrl,
+    database: (url) => settingsOfUrl(url).catalog,
   },
   dbt: {
     adapter: "databricks",

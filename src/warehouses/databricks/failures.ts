@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type FailureKind, MissingTableError, WarehouseError } from "../errors.ts";
-import { statusFailure } from "../http.ts";
+import { type HttpReply, parseJson, statusFailure } from "../http.ts";
 
 export const PEER = "Databricks";
 
@@ -17,8 +17,8 @@ export class RequestError extends WarehouseError {
 const errorBody = z.object({ error_code: z.coerce.string(), message: z.string() });
 
 /** A token that is wrong or has expired gets a 403 too. A missing privilege's message has the object's name in quotes. */
-export function requestFailure(status: number, body: unknown): WarehouseError {
-  const { error_code: code = "", message } = errorBody.safeParse(body).data ?? {};
+export function requestFailure({ status, text }: HttpReply): WarehouseError {
+  const { error_code: code = "", message } = parseJson(text, errorBody) ?? {};
   if (message === undefined || ![400, 401, 403, 404].includes(status)) return statusFailure(PEER, status);
   if (
     status === 401 ||

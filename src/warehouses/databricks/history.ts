@@ -1,6 +1,5 @@
 import type { QueryValue } from "../adapter.ts";
 import { type DeltaCommit, lastLoadOf } from "../delta-history.ts";
-import { WarehouseError } from "../errors.ts";
 
 type Query = (sql: string) => Promise<{ readonly rows: readonly (readonly QueryValue[])[] }>;
 
@@ -35,21 +34,12 @@ function commitsOf(rows: readonly (readonly QueryValue[])[]): DeltaCommit[] {
   });
 }
 
-/** When rows were last written to a Delta table. Undefined where none have been since it was created. */
+/** When rows were last written to a Delta table. Undefined where its history shows no such commit. */
 export async function readLastLoad(query: Query, table: string): Promise<Date | undefined> {
   let { rows } = await query(historySql(table, RECENT_COMMITS));
   if (rows.length === RECENT_COMMITS && !lastLoadOf(commitsOf(rows)))
     ({ rows } = await query(historySql(table, undefined)));
-  const load = lastLoadOf(commitsOf(rows));
-  const [oldestVersion, oldestMillis] = rows.at(-1) ?? [];
-  if (load || !Number(oldestVersion)) return load?.at;
-  // Delta drops old commits. To skip the check would end the incident of a table that has only grown staler.
-  const since = new Date(Number(oldestMillis)).toISOString().slice(0, 10);
-  const advice = "Name a column of times as the SLA's `element`.";
-  throw new WarehouseError(
-    "query",
-    `The history of ${table} goes back to ${since}, and shows no load of its present rows. ${advice}`,
-  );
+  return lastLoadOf(commitsOf(rows))?.at;
 }
 
 /** The version and time of the newest commit of any kind. */

@@ -8,6 +8,7 @@ import type {
   TableRequest,
   TableVersion,
 } from "../adapter.ts";
+import { noLoadInHistory } from "../errors.ts";
 import type { Inventory } from "../inventory.ts";
 import type { ViewCatalog } from "../views.ts";
 import type { PolledTable } from "../watcher.ts";
@@ -83,7 +84,10 @@ export class DatabricksSession implements Session {
 
   async lastChangedAt(table: Table): Promise<Date | undefined> {
     const info = await this.#infoOf(table);
-    return info && hasHistory(info) ? readLastLoad((sql) => this.#run(sql), table.sql) : undefined;
+    if (!info || !hasHistory(info)) return undefined;
+    const loadedAt = await readLastLoad((sql) => this.#run(sql), table.sql);
+    if (!loadedAt) throw noLoadInHistory(table.name);
+    return loadedAt;
   }
 
   async versionOf(table: Table): Promise<TableVersion | undefined> {

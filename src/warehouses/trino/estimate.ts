@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Estimate, QueryValue } from "../adapter.ts";
-import { parseJson } from "./reply.ts";
+import { parseJson } from "../http.ts";
 
 /** Trino writes "NaN" where a table has no statistics. */
 const amount = z.number().optional().catch(undefined);

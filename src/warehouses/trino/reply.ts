@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { QueryValue } from "../adapter.ts";
 import { WarehouseError } from "../errors.ts";
+import { parseJson } from "../http.ts";
 
 const pageSchema = z.object({
   id: z.string(),
@@ -21,15 +22,6 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** Trino sends a BIGINT as a JSON number, which `JSON.parse` would round. */
 function quoteLongIntegers(json: string): string {
   return json.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token));
-}
-
-/** Nothing, where the text is not JSON of this shape. */
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
 
 export function parsePage(text: string): Page {

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { type HttpReply, statusFailure } from "../http.ts";
-import { parseJson } from "./reply.ts";
+import { type HttpReply, parseJson, statusFailure } from "../http.ts";
 
 const queryInfo = z.object({
   referencedTables: z.array(

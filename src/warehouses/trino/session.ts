@@ -8,7 +8,7 @@ import type {
   TableRequest,
   TableVersion,
 } from "../adapter.ts";
-import { UnusableResultError, WarehouseError } from "../errors.ts";
+import { noLoadInHistory, UnusableResultError } from "../errors.ts";
 import type { Inventory } from "../inventory.ts";
 import { describeTable, placeOf, schemaPathOf, type TablePath } from "./catalog.ts";
 import type { RunSql, Settings, StatementContext, TrinoClient } from "./client.ts";
@@ -65,12 +65,7 @@ export class TrinoSession implements Session {
   async lastChangedAt(table: Table): Promise<Date | undefined> {
     const history = await this.#cluster.histories.read(this.#run, this.#pathOf(table));
     if (!history || history.lastLoad) return history?.lastLoad?.at;
-    // A skip would end the alert about a table whose last load is so old that it has expired.
-    throw new WarehouseError(
-      "query",
-      `The history of ${table.name} shows no load of its present rows: it has had none, or that has expired. ` +
-        "Load it, or give the SLA a column as its `element`.",
-    );
+    throw noLoadInHistory(table.name);
   }
 
   async versionOf(table: Table): Promise<TableVersion | undefined> {

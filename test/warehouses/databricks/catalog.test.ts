@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { loadConfig } from "../../../src/config/load.ts";
+import { urlWorkspace } from "../../../src/tools/check/url-workspace.ts";
 import { databricksSettings, settingsOfUrl } from "../../../src/warehouses/databricks/settings.ts";
 import { parseType } from "../../../src/warehouses/databricks/types.ts";
-import { tableOf, verifyBody } from "../../support/contract.ts";
+import { contractFrom, tableOf, verifyBody } from "../../support/contract.ts";
 import { configWith, imported } from "../../tools/import/support.ts";
 import { columnsOf, connect, server } from "./fixture.ts";
 
@@ -37,6 +38,14 @@ describe("settings", () => {
     expect(() => settingsOfUrl(`databricks://id:s@${url}&schema=s`)).toThrow(
       /Name the schema in the contract/,
     );
+  });
+
+  it("of a URL put its catalog in place of the contract's", async () => {
+    const url = `databricks://token:t@${usual.host}?http_path=/sql/1.0/warehouses/abc`;
+    const root = "servers: [{ server: lake, type: databricks, catalog: production, schema: shop }]";
+    const catalogOf = async (text: string) =>
+      (await urlWorkspace(text)).targetsOf(contractFrom(tableOf(["name: v"], { root })), undefined)[0]?.server.database;
+    expect([await catalogOf(url), await catalogOf(`${url}&catalog=staging`)]).toEqual(["production", "staging"]);
   });
 
   it.each([{ token: "dapi-hidden" }, { clientId: "id", clientSecret: "dapi-hidden" }])(
@@ -231,11 +240,13 @@ describe("a Delta table's history", () => {
     expect(await lastLoad()).toEqual(new Date("2030-01-02"));
   });
 
-  it("is an error once the last load has expired from it, and says nothing before the first", async () => {
-    await expect((await connectWith([["OPTIMIZE"]], 9)).lastLoad()).rejects.toThrow(
-      /goes back to 2030-01-10/,
-    );
-    expect(await (await connectWith([["CREATE TABLE"]])).lastLoad()).toBeUndefined();
+  it.each<[string, Commit[], number]>([
+    ["the last load has expired from it", [["OPTIMIZE"]], 9],
+    ["the table was made again and is empty", [["CREATE TABLE"]], 0],
+    ["a rebuild found no rows", [["CREATE TABLE AS SELECT", { output: "0" }]], 0],
+    ["the table is a clone", [["CLONE"]], 0],
+  ])("is an error where %s", async (_, commits, firstVersion) => {
+    await expect((await connectWith(commits, firstVersion)).lastLoad()).rejects.toThrow(/shows no load/);
   });
 
   it("is watched only on a warehouse that never stops, and without starting it", async () => {
