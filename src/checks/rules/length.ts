@@ -90,7 +90,8 @@ function hasWrongLength(
     const isLong = `${bytes ? `${bytes} > ${max} AND ` : ""}${length} > ${max}`;
     return anyOf([...(min ? [`${length} < ${min}`] : []), ...(max === undefined ? [] : [isLong])]);
   };
-  if (of === "characters") return breaksAsText(source, field, value, (sql) => isOutside({ sql, type: textTypeOf(value) }));
+  if (of === "characters")
+    return breaksAsText(source, field, value, (sql) => isOutside({ sql, type: textTypeOf(value) }));
   if (value.type.kind === "json") return breaksAsJson(source, field, value, "array", isOutside(value));
   if (value.type.kind !== "array") throw unsuitable(source, field, "an array");
   return isOutside(value);

@@ -122,7 +122,9 @@ export function declareQueryTests(trino: Trino) {
   });
 
   test("trino: a CHAR's padding is no part of its value", async () => {
-    await trino.admin("CREATE VIEW padded AS SELECT CAST(v AS CHAR(5)) AS v FROM (VALUES 'ab', 'n/a') AS t(v)");
+    await trino.admin(
+      "CREATE VIEW padded AS SELECT CAST(v AS CHAR(5)) AS v FROM (VALUES 'ab', 'n/a') AS t(v)",
+    );
     await expectPaddingIgnored(trino.target("iceberg", "padded"));
   });
 

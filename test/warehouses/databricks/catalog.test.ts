@@ -44,8 +44,12 @@ describe("settings", () => {
     const url = `databricks://token:t@${usual.host}?http_path=/sql/1.0/warehouses/abc`;
     const root = "servers: [{ server: lake, type: databricks, catalog: production, schema: shop }]";
     const catalogOf = async (text: string) =>
-      (await urlWorkspace(text)).targetsOf(contractFrom(tableOf(["name: v"], { root })), undefined)[0]?.server.database;
-    expect([await catalogOf(url), await catalogOf(`${url}&catalog=staging`)]).toEqual(["production", "staging"]);
+      (await urlWorkspace(text)).targetsOf(contractFrom(tableOf(["name: v"], { root })), undefined)[0]?.server
+        .database;
+    expect([await catalogOf(url), await catalogOf(`${url}&catalog=staging`)]).toEqual([
+      "production",
+      "staging",
+    ]);
   });
 
   it.each([{ token: "dapi-hidden" }, { clientId: "id", clientSecret: "dapi-hidden" }])(
