@@ -1,7 +1,7 @@
-import { parse } from "pg-connection-string";
 import { WarehouseError } from "../errors.ts";
 import type { Declarations, Inventory } from "../inventory.ts";
 import type { Read } from "./catalog.ts";
+import { readConnectionUrl } from "./connection-url.ts";
 import { namesOf } from "./guarantees.ts";
 
 const DEFAULT_PORT = 5432;
@@ -44,12 +44,12 @@ export function postgresInventory(read: Read, url: string, schema: string | unde
       return JSON.parse((await read(DECLARATIONS, [table.sql]))[0]?.[0] ?? "{}") as Declarations;
     },
     async serverEntry() {
-      const { host, port } = parse(url, { useLibpqCompat: !url.includes("uselibpqcompat") });
+      const { host, port } = readConnectionUrl(url);
       const database = (await read("SELECT current_database()"))[0]?.[0] ?? undefined;
       return {
         type: "postgres",
         host: host || "localhost",
-        port: Number(port) || DEFAULT_PORT,
+        port: port || DEFAULT_PORT,
         database,
         schema,
       };
