@@ -34,10 +34,12 @@ const networkFailure = z.object({
   ]),
 });
 
+export type Stage = "connecting" | "querying";
+
 /** The text of an error that the plug-in didn't classify may quote data, unless no query had run yet. */
 export function classifyFailure(
   error: unknown,
-  stage: "connecting" | "querying",
+  stage: Stage,
   redact: Redact,
 ): WarehouseError {
   const { data } = warehouseError.safeParse(error);

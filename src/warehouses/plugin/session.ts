@@ -3,7 +3,7 @@ import { SECOND } from "../../lib/time/units.ts";
 import type { Session, SessionContext, Warehouse } from "../adapter.ts";
 import type { Redact } from "../engine.ts";
 import { WarehouseError } from "../errors.ts";
-import { classifyFailure } from "./failures.ts";
+import { classifyFailure, type Stage } from "./failures.ts";
 import { shapeProblem } from "./shapes.ts";
 
 export interface Guard {
@@ -37,8 +37,6 @@ export function checked<T>(type: Parameters<typeof shapeProblem>[0], value: T): 
   if (problem === undefined) return value;
   throw new WarehouseError("query", `The plug-in's answer doesn't fit the adapter types. ${problem}`);
 }
-
-type Stage = "connecting" | "querying";
 
 export async function guardedCall<T>(
   work: () => Promise<T>,
@@ -76,7 +74,7 @@ export async function openGuarded(
       const found = await call(() => session.describe(request));
       return checked("missing" in Object(found) ? "MissingTable" : "Table", found);
     },
-    query: async (sql) => checked("Answer", await call(() => session.query(sql))),
+    query: async (sql) => checked("QueryResult", await call(() => session.query(sql))),
     lastChangedAt: lastChangedAt && ((table) => call(() => lastChangedAt(table))),
     versionOf: versionOf && (async (table) => checked("TableVersion", await call(() => versionOf(table)))),
     estimate: estimate && (async (sql) => checked("Estimate", await call(() => estimate(sql)))),

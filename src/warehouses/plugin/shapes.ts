@@ -1,9 +1,13 @@
 import { z } from "zod";
 import type { ScalarKind } from "../ddl.ts";
+import type { Dialect } from "../dialect.ts";
 
 const method = z.custom((value) => typeof value === "function", "must be a function");
 const count = z.int().min(1).exactOptional();
 const column = z.object({ name: z.string(), type: z.object({ kind: z.string(), name: z.string() }) });
+
+/** Any value will do for these. The compiler demands a shape for every other member. */
+type DialectFlag = "billsByColumn" | "hasTableParts" | "minPropagatesNaN";
 
 const dialect = z.object({
   syntax: z.object({
@@ -25,6 +29,7 @@ const dialect = z.object({
   floor: method.optional(),
   epochSeconds: method.optional(),
   percentile: method.optional(),
+  discretePercentile: method.optional(),
   exactPercentileLimit: z.int().min(0).optional(),
   summand: method.optional(),
   md5: method.optional(),
@@ -33,6 +38,7 @@ const dialect = z.object({
   byteLength: method.optional(),
   suspects: method.optional(),
   mayBeAmong: method.optional(),
+  refuseLargeRows: method.optional(),
   limits: z
     .strictObject({
       maxSelects: count,
@@ -53,7 +59,7 @@ const dialect = z.object({
     })
     .optional(),
   times: z.object({ fromText: method, fromEpoch: method, inZone: method }).optional(),
-});
+} satisfies Record<Exclude<keyof Dialect, DialectFlag>, unknown>);
 
 const scalars = {
   text: method,
@@ -169,7 +175,7 @@ const SHAPES = {
   }),
   ServerEntry: z.object({ type: z.string() }),
   MissingTable: z.object({ missing: z.string() }),
-  Answer: z.object({ rows: z.array(z.array(z.string().nullable())), bytesScanned: z.number().optional() }),
+  QueryResult: z.object({ rows: z.array(z.array(z.string().nullable())), bytesScanned: z.number().optional() }),
 };
 
 /** How a value differs from one of the adapter types, or undefined where it matches. */

@@ -1,10 +1,10 @@
 import { groupBy } from "../../lib/collections.ts";
 import { shortDigest } from "../../lib/hash.ts";
 import type { Session, Warehouse } from "../adapter.ts";
+import { WarehouseError } from "../errors.ts";
 import { unwatchableOrThrow } from "../watch-failure.ts";
 import type { PolledTable, WatchedTable, Watcher } from "../watcher.ts";
 import { checked, type Guard, guardedCall } from "./session.ts";
-import { WarehouseError } from "../errors.ts";
 
 const NO_VERSION = "The warehouse's plug-in gives no version of it.";
 

@@ -44,6 +44,11 @@ const open = async (contract = "orders") => (await working()).open({ contract, s
 const failureOf = async (code: string) => (await open()).query(code).catch((error: unknown) => error);
 
 describe("loading", () => {
+  test.each(["discretePercentile", "refuseLargeRows"])("refuses a dialect whose %s is no function", async (name) => {
+    const plugin = PLUGIN.replace("identifier: same,", `${name}: true, identifier: same,`);
+    await expect(load({ "plugin.mjs": `export default ${plugin}` })).rejects.toThrow(`dialect.${name}: must be a function`);
+  });
+
   test("the default export gets its options and the common settings", async () => {
     const { rows } = await (await open()).query("({ rows: [[JSON.stringify(settings)]] })");
     expect(JSON.parse(rows[0]![0]!)).toMatchObject({
@@ -116,7 +121,7 @@ describe("failures", () => {
 
   test("a result of the wrong shape is never evaluated", async () => {
     expect(await failureOf("({ rows: [[1]] })")).toMatchObject({
-      message: expect.stringContaining("Answer.rows.0.0: expected string"),
+      message: expect.stringContaining("QueryResult.rows.0.0: expected string"),
     });
     await expect((await open()).describe({ name: "t" })).rejects.toThrow("Table: expected object");
   });
