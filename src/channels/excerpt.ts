@@ -20,6 +20,12 @@ export function excerptOf(findings: readonly Finding[], detailed: number, named:
   };
 }
 
+/** The titles that are only named: on one line below findings in detail, else each on its own. */
+export function namedLines({ detailed, named }: Excerpt): string[] {
+  const titles = named.map(oneLine);
+  return detailed.length > 0 && titles.length > 0 ? [`Also: ${titles.join(", ")}`] : titles;
+}
+
 export function omissionOf({ detailed, named, omitted }: Excerpt): string {
   const total = detailed.length + named.length + omitted;
   return `${formatNumber(omitted)} more left out, of ${formatNumber(total)} in all. For the rest, run: contractd status`;

@@ -4,7 +4,7 @@ import { messageOf } from "../lib/errors.ts";
 import { type ProxyOptions, readProxyOptions } from "../lib/proxy.ts";
 import { SECOND } from "../lib/time/units.ts";
 import { oneLine } from "./excerpt.ts";
-import { anySignal, networkFailure, TIMEOUT_MS } from "./network.ts";
+import { anySignal, isTransientStatus, networkFailure, TIMEOUT_MS } from "./network.ts";
 import { DeliveryError } from "./notifier.ts";
 
 let cached: { readonly key: string; readonly agent: Dispatcher } | undefined;
@@ -41,7 +41,7 @@ export interface HttpRequest {
   readonly signal?: AbortSignal;
 }
 
-export interface HttpAnswer {
+export interface HttpReply {
   readonly ok: boolean;
   readonly status: number;
   readonly retryAfter: string | null;
@@ -57,7 +57,7 @@ export async function sendRequest({
   body,
   headers,
   signal,
-}: HttpRequest): Promise<HttpAnswer> {
+}: HttpRequest): Promise<HttpReply> {
   const target = new URL(url);
   // fetch refuses a URL with a login in it.
   const login = Buffer.from(unescape(`${target.username}:${target.password}`)).toString("base64");
@@ -85,8 +85,8 @@ export async function sendRequest({
 /** Posts once. The body is already serialised, so that it can be signed. Anything but a 2xx is a DeliveryError. */
 export async function postJson(request: Omit<HttpRequest, "method">): Promise<void> {
   const headers = { "content-type": "application/json", ...request.headers };
-  const answer = await sendRequest({ ...request, method: "POST", headers });
-  if (!answer.ok) throw httpFailure(request.peer, answer);
+  const reply = await sendRequest({ ...request, method: "POST", headers });
+  if (!reply.ok) throw httpFailure(request.peer, reply);
 }
 
 /** The body may be of any size, and is wanted only for an error message. */
@@ -100,12 +100,12 @@ async function readFirstChunk(response: Response): Promise<string> {
   return chunk instanceof Uint8Array ? oneLine(Buffer.from(chunk).toString()) : "";
 }
 
-function httpFailure(peer: string, { status, retryAfter, text: body }: HttpAnswer): DeliveryError {
+function httpFailure(peer: string, { status, retryAfter, text: body }: HttpReply): DeliveryError {
   const reason = `${peer} answered HTTP ${status}`;
   if (status < 400)
     return new DeliveryError("setup", `${reason}. Redirects are not followed: set the final URL.`);
   const text = body ? `${reason}: ${body}` : `${reason}.`;
-  if (status >= 500 || status === 408 || status === 429) {
+  if (isTransientStatus(status)) {
     return new DeliveryError("transient", text, parseRetryAfter(retryAfter));
   }
   return new DeliveryError([401, 403, 404, 405, 407].includes(status) ? "setup" : "refused", text);

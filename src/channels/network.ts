@@ -24,6 +24,10 @@ export function anySignal(...signals: readonly (AbortSignal | undefined)[]): Abo
   return controller.signal;
 }
 
+export function isTransientStatus(status: number): boolean {
+  return status >= 500 || status === 408 || status === 429;
+}
+
 /** Classifies what `fetch` threw, by whether the request can have reached `peer`. */
 export function networkFailure(peer: string, error: unknown): DeliveryError {
   if (error instanceof DeliveryError) return error;
@@ -44,6 +48,6 @@ function rootCause(error: unknown): unknown {
 /** The request has not left the proxy. A 4xx is its policy or its login, which the operators must fix. */
 function proxyFailure(peer: string, status: number): DeliveryError {
   const reason = `${peer} could not be reached: the proxy answered HTTP ${status}.`;
-  if (status >= 500 || status === 408 || status === 429) return new DeliveryError("transient", reason);
+  if (isTransientStatus(status)) return new DeliveryError("transient", reason);
   return new DeliveryError("setup", `${reason} Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.`);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isMapping } from "../lib/collections.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
-import { listOf } from "../lib/text/format.ts";
+import { asSentence, listOf } from "../lib/text/format.ts";
 import type { ConfigDocument } from "./document.ts";
 import { settingName, type ConfigProblem, type SettingPath } from "./problem.ts";
 
@@ -22,16 +22,16 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** Maps each scalar, and leaves out the keys that are empty. A plug-in's options are left as they are. */
-function normalise(
+function normalize(
   value: unknown,
   path: SettingPath,
   convert: (scalar: unknown, path: SettingPath) => unknown,
 ): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => normalise(item, [...path, index], convert));
+  if (Array.isArray(value)) return value.map((item, index) => normalize(item, [...path, index], convert));
   if (!isMapping(value)) return convert(value, path);
   if (path.length === 3 && path[0] === "warehouses" && path[2] === "options") return value;
   const given = Object.entries(value).filter(([, member]) => !isEmpty(member));
-  return Object.fromEntries(given.map(([key, member]) => [key, normalise(member, [...path, key], convert)]));
+  return Object.fromEntries(given.map(([key, member]) => [key, normalize(member, [...path, key], convert)]));
 }
 
 /** Variables hold only text and YAML reads `007` as a number, so the setting decides which is meant. */
@@ -69,7 +69,7 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
 
 function sentence(path: SettingPath, message: string): string {
   const separator = /^(must|needs|is|has|names) /.test(message) ? " " : ": ";
-  return settingName(path) + separator + message.replace(/(?<![.?])$/, ".");
+  return settingName(path) + separator + asSentence(message);
 }
 
 /** Parses the settings under a path, and gathers every problem of a document with its line. */
@@ -107,7 +107,7 @@ export class SettingsParser {
       }
       return describe(issue);
     };
-    const first = schema.safeParse(normalise(value, at, (scalar) => scalar));
+    const first = schema.safeParse(normalize(value, at, (scalar) => scalar));
     if (first.success) return first.data;
     const second = schema.safeParse(this.#converted(value, at, first.error.issues), { error });
     for (const issue of second.error?.issues ?? []) {
@@ -124,7 +124,7 @@ export class SettingsParser {
         issue.code === "invalid_type" ? [[settingName([...at, ...issue.path]), issue.expected]] : [],
       ),
     );
-    return normalise(value, at, (scalar, path) =>
+    return normalize(value, at, (scalar, path) =>
       asExpected(scalar, expected.get(settingName(path)), this.#document.spellingOf(path)),
     );
   }

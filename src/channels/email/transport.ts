@@ -1,5 +1,6 @@
 import { createTransport, type NodemailerError } from "nodemailer";
 import { messageOf } from "../../lib/errors.ts";
+import { asSentence } from "../../lib/text/format.ts";
 import type { HealthCheck } from "../channel.ts";
 import { TIMEOUT_MS } from "../network.ts";
 import { DeliveryError, type DeliveryFailureKind } from "../notifier.ts";
@@ -43,7 +44,7 @@ export async function checkMailServer(settings: EmailSettings): Promise<HealthCh
 function mailFailure(error: unknown): DeliveryError {
   const kind = error instanceof Error ? kindOf(error) : "uncertain";
   const advice = kind === "setup" ? " Check email.url and email.from." : "";
-  return new DeliveryError(kind, `The mail server: ${messageOf(error).replace(/\.?$/, ".")}${advice}`);
+  return new DeliveryError(kind, `The mail server: ${asSentence(messageOf(error))}${advice}`);
 }
 
 function kindOf({ code, command, responseCode, permanent, message }: NodemailerError): DeliveryFailureKind {

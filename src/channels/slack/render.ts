@@ -6,7 +6,7 @@ import type {
   RichTextText,
 } from "@slack/web-api";
 import { truncate } from "../../lib/text/format.ts";
-import { type Excerpt, neutralised, omissionOf, oneLine, shorterForms } from "../excerpt.ts";
+import { type Excerpt, namedLines, neutralised, omissionOf, oneLine, shorterForms } from "../excerpt.ts";
 import { appearanceOf } from "../appearance.ts";
 import type { Fact, Finding, Message } from "../notification.ts";
 import { BUTTONS } from "./buttons.ts";
@@ -55,8 +55,6 @@ export function escapeMarkup(text: string): string {
 function layOut(message: Message, excerpt: Excerpt, { userIds, incidentId }: RenderOptions): KnownBlock[] {
   const { icon } = appearanceOf(message);
   const heading = `${icon} ${oneLine(message.title)}`;
-  const names = excerpt.named.map(oneLine);
-  const list = excerpt.detailed.length > 0 && names.length > 0 ? [`Also: ${names.join(", ")}`] : names;
   // A user group's id starts with S.
   const mentions = userIds.map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`)).join(" ");
   const blocks: (KnownBlock | false)[] = [
@@ -64,7 +62,7 @@ function layOut(message: Message, excerpt: Excerpt, { userIds, incidentId }: Ren
     mentions !== "" && { type: "section", text: { type: "mrkdwn", text: mentions, verbatim: true } },
     richText(section([plain(message.summary)])),
     ...excerpt.detailed.map(findingBlock),
-    ...inChunks(list.join("\n")).map((chunk) => richText(section([plain(chunk)]))),
+    ...inChunks(namedLines(excerpt).join("\n")).map((chunk) => richText(section([plain(chunk)]))),
     excerpt.omitted > 0 && { type: "context", elements: [{ type: "plain_text", text: omissionOf(excerpt) }] },
     message.facts.length > 0 && { type: "divider" },
     richText(section(message.facts.flatMap((fact, index) => factTexts(fact, index > 0)))),

@@ -1,5 +1,13 @@
 import { type Appearance, appearanceOf } from "../appearance.ts";
-import { type Excerpt, neutralised, omissionOf, oneLine, shortened, shorterForms } from "../excerpt.ts";
+import {
+  type Excerpt,
+  namedLines,
+  neutralised,
+  omissionOf,
+  oneLine,
+  shortened,
+  shorterForms,
+} from "../excerpt.ts";
 import type { Fact, Finding, Message } from "../notification.ts";
 
 // Users' text goes only into a TextRun. A TextBlock and a FactSet read Markdown, and so would let it hide a link.
@@ -35,8 +43,6 @@ export function renderCard(message: Message, isDigest: boolean): CardElement {
 function layOut(message: Message, excerpt: Excerpt): CardElement {
   const { icon, label, color } = appearanceOf(message);
   const { title, summary, facts, link } = message;
-  const names = excerpt.named.map(oneLine);
-  const list = excerpt.detailed.length > 0 && names.length > 0 ? [`Also: ${names.join(", ")}`] : names;
   const sections = [
     [
       line(runs(`${icon} ${label}`, { weight: "Bolder", color: COLORS[color] })),
@@ -44,7 +50,9 @@ function layOut(message: Message, excerpt: Excerpt): CardElement {
       ...lines(summary),
     ],
     ...excerpt.detailed.map(findingLines),
-    [...list, ...(excerpt.omitted > 0 ? [omissionOf(excerpt)] : [])].flatMap((text) => lines(text)),
+    [...namedLines(excerpt), ...(excerpt.omitted > 0 ? [omissionOf(excerpt)] : [])].flatMap((text) =>
+      lines(text),
+    ),
     facts.map(factLine),
   ];
   return {

@@ -1,3 +1,4 @@
+import { asSentence } from "../../lib/text/format.ts";
 import { postJson } from "../http.ts";
 import { DeliveryError, type Notifier } from "../notifier.ts";
 import { renderCard } from "./card.ts";
@@ -14,7 +15,10 @@ export function teamsNotifier({ url }: TeamsWebhook): Notifier {
       await postJson({ peer: "The Teams workflow", url, body, signal }).catch((error: unknown) => {
         // A workflow that is turned off or replaced may answer with any 4xx, and the alert must outlast that.
         if (!(error instanceof DeliveryError) || error.kind !== "refused") throw error;
-        throw new DeliveryError("setup", `${error.message} Check that the workflow is on, and its URL.`);
+        throw new DeliveryError(
+          "setup",
+          `${asSentence(error.message)} Check that the workflow is on, and its URL.`,
+        );
       });
       return { id };
     },

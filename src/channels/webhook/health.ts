@@ -5,7 +5,7 @@ import { sendRequest } from "../http.ts";
 import type { Webhooks, WebhookSettings } from "./channel.ts";
 import { sendEvent } from "./pagerduty.ts";
 
-type Finding = Omit<HealthCheck, "subject">;
+type Outcome = Omit<HealthCheck, "subject">;
 
 const ROUTING_KEY_LENGTH = 32;
 const GATEWAY_ERRORS = [502, 503, 504];
@@ -15,17 +15,17 @@ export function checkWebhooks(webhooks: Webhooks, channel: string = "webhook"): 
   return Promise.all(
     [...webhooks].map(async ([name, webhook]): Promise<HealthCheck> => {
       const check = webhook.format === "pagerduty" ? checkPagerDuty : checkHost;
-      const finding = await check(webhook).catch((error: unknown): Finding => ({
+      const outcome = await check(webhook).catch((error: unknown): Outcome => ({
         status: "error",
         message: messageOf(error),
       }));
-      return { subject: `${channel}:${name}`, ...finding };
+      return { subject: `${channel}:${name}`, ...outcome };
     }),
   );
 }
 
 /** Resolves an alert that never existed. PagerDuty drops that event: only a `trigger` opens an alert. */
-async function checkPagerDuty({ url, secret = "" }: WebhookSettings): Promise<Finding> {
+async function checkPagerDuty({ url, secret = "" }: WebhookSettings): Promise<Outcome> {
   const dedupKey = `contractd-doctor-${randomUUID()}`;
   await sendEvent(url, { routing_key: secret, event_action: "resolve", dedup_key: dedupKey });
   if (secret.length === ROUTING_KEY_LENGTH)
@@ -36,7 +36,7 @@ async function checkPagerDuty({ url, secret = "" }: WebhookSettings): Promise<Fi
 }
 
 /** Some receivers act on any request to their path, so only the host is asked. */
-async function checkHost({ url }: WebhookSettings): Promise<Finding> {
+async function checkHost({ url }: WebhookSettings): Promise<Outcome> {
   const { origin, pathname } = new URL(url);
   if (pathname === "/")
     return {

@@ -1,3 +1,4 @@
+import { asSentence } from "../../lib/text/format.ts";
 import { postJson } from "../http.ts";
 import { DeliveryError } from "../notifier.ts";
 
@@ -10,7 +11,7 @@ export async function sendEvent(url: string, event: object, signal?: AbortSignal
     await postJson({ peer: "The webhook", url, signal, body: JSON.stringify(event) });
   } catch (error) {
     if (error instanceof DeliveryError && error.kind === "refused" && /routing.key/i.test(error.message))
-      throw new DeliveryError("setup", `${error.message.replace(/\.?$/, ".")} ${KEY_ADVICE}`);
+      throw new DeliveryError("setup", `${asSentence(error.message)} ${KEY_ADVICE}`);
     throw error;
   }
 }

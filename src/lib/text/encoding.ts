@@ -20,7 +20,10 @@ const LABELS: Readonly<Record<string, string>> = {
   cp1252: "windows-1252",
 };
 
-/** The detector sees up to the first line beyond ASCII, so later damage costs only its row. With zero bytes it sees all. */
+/**
+ * The detector reads only to the end of the first line that is not ASCII, so a damaged row further on can't change the
+ * encoding of the whole file. Text with zero bytes, as UTF-16 has, doesn't match and is read in full.
+ */
 // oxlint-disable-next-line no-control-regex
 const SAMPLE = /^[^\0\x80-\xff]*[\x80-\xff][^\0\r\n]*[\r\n](?!\0)/;
 const SAMPLE_BYTES = 4096;
@@ -101,7 +104,7 @@ export class Utf8Stream implements Chunks {
     const problem = this.#stated === undefined ? undefined : encodingProblem(this.#stated);
     if (problem) throw new UserError(problem);
     let { head, all, rest } = await peek(this.#bytes, SAMPLE_BYTES);
-    // ASCII passes through until there is something to decide on. Zero bytes, as UTF-16 has, are something.
+    // ASCII says nothing of the encoding, so it passes through until a higher byte or a zero byte (UTF-16) comes.
     while (this.#stated === undefined && head.length > 0 && isAscii(head) && !head.includes(0)) {
       yield head;
       ({ head, all, rest } = await peek(rest, 1));

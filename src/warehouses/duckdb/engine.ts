@@ -8,8 +8,8 @@ export const duckdb: Engine<"duckdb", DuckdbSettings> = {
   name: "duckdb",
   title: "DuckDB",
   serverTypes: ["duckdb", "local"],
-  // Of files, and not of the tables in a database.
   billsQueries: false,
+  // Of files, and not of the tables in a database.
   keepsLastChange: true,
   dialect: duckdbDialect,
   regexFlavor: RE2,

@@ -37,11 +37,7 @@ const networkFailure = z.object({
 export type Stage = "connecting" | "querying";
 
 /** The text of an error that the plug-in didn't classify may quote data, unless no query had run yet. */
-export function classifyFailure(
-  error: unknown,
-  stage: Stage,
-  redact: Redact,
-): WarehouseError {
+export function classifyFailure(error: unknown, stage: Stage, redact: Redact): WarehouseError {
   const { data } = warehouseError.safeParse(error);
   if (data)
     return new WarehouseError(data.kind, redact(data.message), data.engineText && redact(data.engineText));

@@ -175,7 +175,10 @@ const SHAPES = {
   }),
   ServerEntry: z.object({ type: z.string() }),
   MissingTable: z.object({ missing: z.string() }),
-  QueryResult: z.object({ rows: z.array(z.array(z.string().nullable())), bytesScanned: z.number().optional() }),
+  QueryResult: z.object({
+    rows: z.array(z.array(z.string().nullable())),
+    bytesScanned: z.number().optional(),
+  }),
 };
 
 /** How a value differs from one of the adapter types, or undefined where it matches. */

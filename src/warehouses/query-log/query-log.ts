@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../lib/text/escape-regexp.ts";
 import type { QueryResult } from "../adapter.ts";
 
 /** A warehouse's own record of who ran what. No statement's text leaves it. */
@@ -54,6 +55,5 @@ export function unreadableLog(message: string): LoggedReads {
 
 /** Whether a text has the name as a whole word, in any case. For SQL that could not be parsed. */
 export function mentions(sql: string, name: string): boolean {
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![\\w$])${escaped}(?![\\w$])`, "i").test(sql);
+  return new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, "i").test(sql);
 }

@@ -44,10 +44,15 @@ const open = async (contract = "orders") => (await working()).open({ contract, s
 const failureOf = async (code: string) => (await open()).query(code).catch((error: unknown) => error);
 
 describe("loading", () => {
-  test.each(["discretePercentile", "refuseLargeRows"])("refuses a dialect whose %s is no function", async (name) => {
-    const plugin = PLUGIN.replace("identifier: same,", `${name}: true, identifier: same,`);
-    await expect(load({ "plugin.mjs": `export default ${plugin}` })).rejects.toThrow(`dialect.${name}: must be a function`);
-  });
+  test.each(["discretePercentile", "refuseLargeRows"])(
+    "refuses a dialect whose %s is no function",
+    async (name) => {
+      const plugin = PLUGIN.replace("identifier: same,", `${name}: true, identifier: same,`);
+      await expect(load({ "plugin.mjs": `export default ${plugin}` })).rejects.toThrow(
+        `dialect.${name}: must be a function`,
+      );
+    },
+  );
 
   test("the default export gets its options and the common settings", async () => {
     const { rows } = await (await open()).query("({ rows: [[JSON.stringify(settings)]] })");

@@ -8,5 +8,11 @@ it.each([
   ["postgres:///shop", "localhost", 5432],
 ])("names the server of %s", async (url, host, port) => {
   const inventory = postgresInventory(async () => [["shop"]], url, "public");
-  expect(await inventory.serverEntry()).toEqual({ type: "postgres", host, port, database: "shop", schema: "public" });
+  expect(await inventory.serverEntry()).toEqual({
+    type: "postgres",
+    host,
+    port,
+    database: "shop",
+    schema: "public",
+  });
 });

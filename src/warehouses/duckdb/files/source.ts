@@ -1,3 +1,4 @@
+import { groupBy } from "../../../lib/collections.ts";
 import { escapeGlob, quoteName, quoteText } from "../quote.ts";
 import { type RowsByFile, WITH_FILE_COLUMN } from "./parts.ts";
 import type { NumberStyle } from "./reader/number-style.ts";
@@ -55,11 +56,7 @@ export function unionOf<File>(
   readOf: (file: File) => FileRead,
   select: (list: string, options: string, first: File) => string,
 ): { sql: string; ordered: File[] } {
-  const groups = new Map<string, File[]>();
-  for (const file of files) {
-    const { options } = readOf(file);
-    if (!groups.get(options)?.push(file)) groups.set(options, [file]);
-  }
+  const groups = groupBy(files, (file) => readOf(file).options);
   const reads = [...groups].map(([options, group]) =>
     select(fileList(group.map((file) => readOf(file).path)), options, group[0] as File),
   );

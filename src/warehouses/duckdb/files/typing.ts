@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Property } from "../../../contract/model.ts";
+import { needsText } from "../../../lib/time/time-format.ts";
 import type { Column, TableRequest } from "../../adapter.ts";
 import { parseColumnType, type TypeKind } from "../../column-type.ts";
 import { resolveName } from "../../resolve-name.ts";
@@ -19,7 +20,6 @@ import {
   textUpTo,
   type TypeConversion,
 } from "./values/conversions.ts";
-import { needsText } from "../../../lib/time/time-format.ts";
 import { dateFormatOf } from "./values/date-format.ts";
 import { type DeclaredValues, prepareText } from "./values/prepare.ts";
 
