@@ -29,7 +29,7 @@ export function otherReadersOf(
     });
 }
 
-/** `element` is an object, a property's path, or null for the whole contract. */
+/** `place` is an object, a property's path, or null for the whole contract. */
 export function usesElement({ uses }: Pick<Consumer, "uses">, place: string | null): boolean {
   return uses === undefined || place === null || uses.some((used) => overlaps(used, place));
 }

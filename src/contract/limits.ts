@@ -1,7 +1,7 @@
 import { formatNumber } from "../lib/text/format.ts";
 import type { Value } from "./model.ts";
 import { ClauseError } from "./problems.ts";
-import { isScalar } from "./value.ts";
+import { childrenOf, isScalar } from "./value.ts";
 
 export const MAX_BYTES = 4 * 1024 * 1024;
 export const MAX_DEPTH = 100;
@@ -51,9 +51,6 @@ export class RepeatBudget {
         `Aliases or references repeat more than the limit of ${limit} values. Nest fewer of them.`,
       );
     }
-    if (isScalar(value)) return;
-    for (const child of value.kind === "list" ? value.items : Object.values(value.fields)) {
-      this.spend(child, depth + 1, line);
-    }
+    for (const child of childrenOf(value)) this.spend(child, depth + 1, line);
   }
 }

@@ -29,7 +29,7 @@ export interface LineagePart {
   readonly column?: string;
 }
 
-/** The graph of contracts, by id. It may have circles, and ids that no contract has. */
+/** The graph of contracts, by id. It may have cycles, and ids that no contract has. */
 export class Lineage {
   readonly edges: readonly LineageEdge[];
   readonly #byUpstream: ReadonlyMap<string, readonly LineageEdge[]>;
@@ -49,7 +49,7 @@ export class Lineage {
     return this.#byUpstream.get(id) ?? [];
   }
 
-  /** All that these contracts are built on, the nearest first. They are not among them, even in a circle. */
+  /** All that these contracts are built on, the nearest first. They are not among them, even in a cycle. */
   upstreamOf(...ids: string[]): string[] {
     const reached = reachable(ids, (id) => this.edgesInto(id).map(({ upstream }) => upstream));
     return reached.filter((id) => !ids.includes(id));

@@ -248,7 +248,6 @@ export interface Objectives {
 /** Whether the daemon runs a contract after each load. `settle` is in seconds. */
 export type OnChange = boolean | { readonly settle?: number };
 
-/** The contract's `contractd` property, with its defaults filled in. */
 /** A recurring time in which the contract sends no alerts. */
 export interface MaintenanceWindow {
   /** Cron, for its starts. */
@@ -261,6 +260,7 @@ export interface MaintenanceWindow {
   readonly reason?: string;
 }
 
+/** The contract's `contractd` property, with its defaults filled in. */
 export interface ContractSettings {
   readonly schedule?: string;
   readonly onChange?: OnChange;

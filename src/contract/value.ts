@@ -1,9 +1,31 @@
 import { truncate } from "../lib/text/format.ts";
-import type { List, Mapping, Scalar, Value } from "./model.ts";
-import { ClauseError } from "./problems.ts";
+import type { List, Mapping, Place, Scalar, Value } from "./model.ts";
+import { ClauseError, readOr } from "./problems.ts";
 
 export function isScalar(value: Value): value is Extract<Value, Scalar> {
   return value.kind !== "list" && value.kind !== "mapping";
+}
+
+/** The entries of something that may be written as one value or as a list of them. */
+export function oneOrMany(value: Value | undefined): readonly Value[] {
+  if (!value) return [];
+  return value.kind === "list" ? value.items : [value];
+}
+
+/** The items of a list, or the values of a mapping. */
+export function childrenOf(value: Value): readonly Value[] {
+  if (isScalar(value)) return [];
+  return value.kind === "list" ? value.items : Object.values(value.fields);
+}
+
+/** A copy in which the value, and all that is inside it, has another place. */
+export function relocated(value: Value, placeOf: (place: Place) => Partial<Place>): Value {
+  const place = placeOf(value);
+  if (isScalar(value)) return { ...value, ...place };
+  if (value.kind === "list")
+    return { ...value, ...place, items: value.items.map((item) => relocated(item, placeOf)) };
+  const fields = Object.entries(value.fields).map(([key, item]) => [key, relocated(item, placeOf)] as const);
+  return { ...value, ...place, fields: Object.fromEntries(fields) };
 }
 
 export function textValue(text: string, line: number): Value {
@@ -92,6 +114,14 @@ export function requiredText(mapping: Mapping, key: string, owner: string): stri
 export function lenientTextAt(mapping: Mapping, key: string): string | undefined {
   const value = field(mapping, key);
   return (value && isScalar(value) && value.text.trim()) || undefined;
+}
+
+/** Undefined for a malformed value too, which suits a keyword whose own check reports that. */
+export function lenientBooleanAt(mapping: Mapping, key: string): boolean | undefined {
+  return readOr(
+    () => optional(mapping, key, asBoolean),
+    () => undefined,
+  );
 }
 
 /** The texts of the mapping under `key`, or undefined where there are none. */

@@ -21,7 +21,7 @@ export function readDigits(value: QueryValue | undefined): Digits | null {
   if (digits !== undefined) return digits;
   if (/^[-+]?nan$/i.test(text)) return "NaN";
   if (/^[-+]?inf(inity)?$/i.test(text)) return text.startsWith("-") ? "-Infinity" : "Infinity";
-  throw new PlanError("error", "The warehouse answered an aggregate with no number.");
+  throw new PlanError("error", "The warehouse returned an aggregate that is not a number.");
 }
 
 export function numberOf(digits: Digits): Big | NonFinite {

@@ -38,19 +38,19 @@ export function isSpread(name: unknown): name is Spread {
 
 /** Of the finite values, with n - 1 as the divisor, or n for those of a population. */
 export function spread(source: Source, number: Expression, kind: Spread): StatisticAggregate {
-  return statistic(`${SPREADS[kind]}(${finiteDouble(source, number)})`);
+  return statistic(`${SPREADS[kind]}(${finiteValues(source, number)})`);
 }
 
 /** The least of the finite values that so many percent of them don't exceed. */
 export function discretePercentile(source: Source, number: Expression, percent: number): StatisticAggregate {
-  const select = source.dialect.discretePercentile?.(finiteDouble(source, number), percent);
+  const select = source.dialect.discretePercentile?.(finiteValues(source, number), percent);
   if (select !== undefined) return statistic(select);
   throw new PlanError("skipped", "This warehouse's adapter can't compute a discrete percentile");
 }
 
 /** Of the finite values, interpolated between the two nearest. */
 export function percentile(source: Source, number: Expression, percent: number): StatisticAggregate {
-  const select = source.dialect.percentile?.(finiteDouble(source, number), percent);
+  const select = source.dialect.percentile?.(finiteValues(source, number), percent);
   if (select !== undefined) return statistic(select);
   throw new PlanError("skipped", "This warehouse's adapter can't compute a percentile");
 }
@@ -64,7 +64,7 @@ function statistic(select: string): StatisticAggregate {
 }
 
 /** Given a decimal, some engines round the result to its scale. Given an infinity, some fail. */
-function finiteDouble(source: Source, number: Expression): string {
+function finiteValues(source: Source, number: Expression): string {
   const double = number.type.kind === "float" ? number.sql : `(${number.sql} * ${doubleLiteral(source, 1)})`;
   const isNonFinite = isNonFiniteSql(source, number);
   return isNonFinite ? `CASE WHEN ${not(isNonFinite)} THEN ${double} END` : double;

@@ -1,7 +1,7 @@
 import type { Contract, Measure, PropertyPath, SchemaObject } from "../../contract/model.ts";
 import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
-import { field } from "../../contract/value.ts";
+import { field, oneOrMany } from "../../contract/value.ts";
 import type { Check } from "../check.ts";
 import { additionalColumnsDrafts } from "../rules/additional-columns.ts";
 import { primaryKeyDrafts } from "../rules/duplicate-values.ts";
@@ -10,7 +10,6 @@ import { relationshipDrafts } from "../rules/foreign-key/parse.ts";
 import { RULE_TYPES } from "../rules/registry.ts";
 import { commonFieldsOf, type Draft, draft, skipped } from "./draft.ts";
 import { type Identified, identify } from "./identify.ts";
-import { partsOf } from "./keys.ts";
 import { qualityDrafts } from "./quality.ts";
 import { slaDrafts } from "./slas.ts";
 import { withSweeps } from "./sweeps.ts";
@@ -29,7 +28,7 @@ function propertyDrafts(contract: Contract, object: SchemaObject, property: Prop
 function measureDrafts(object: SchemaObject, { name, clauses }: Measure): Draft[] {
   const quality = clauses && field(clauses, "quality");
   const reason = `${name} is a measure, and so no column. Move the rule to the object, as SQL.`;
-  return (quality ? partsOf(quality) : []).flatMap((entry) => {
+  return oneOrMany(quality).flatMap((entry) => {
     const fields =
       entry.kind === "mapping" ? commonFieldsOf(entry, "measure") : { metric: "measure", line: entry.line };
     return draft({ object }, { ...fields, qualifiers: [name] }, () => skipped(reason));

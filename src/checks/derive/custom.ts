@@ -14,7 +14,7 @@ import {
   scheduleOf,
   skipped,
 } from "./draft.ts";
-import { type ImplementationParser, refuseOtherKeys } from "./parser.ts";
+import { type ImplementationParser, refuseOtherKeys, requiredObject } from "./parser.ts";
 import { refuseMisplacedBy, withSegments } from "./segments.ts";
 import { sodaDrafts, sodaOf } from "./soda/drafts.ts";
 import { contentOf } from "./values.ts";
@@ -92,9 +92,8 @@ function implementationDrafts(location: ClauseLocation, rule: Mapping): Draft[] 
     const severity = field(rule, "severity") ? stated.severity : parser.severity;
     const named = { ...stated, severity, qualifiers: qualifiersOf(settings, parser) };
     return draftsOr(location, named, () => {
-      const { object, property } = location;
-      if (!object)
-        throw new ClauseError(rule, "This rule is about no object. Move it under one in the schema.");
+      const { property } = location;
+      const object = requiredObject(location, rule);
       refuseOtherKeys(settings, [parser.name, ...parser.options], `this ${parser.name} rule`);
       refuseOperators(rule, parser);
       refuseMisplacedBy(rule, "implementation");

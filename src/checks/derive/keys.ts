@@ -6,11 +6,6 @@ import { asText } from "../../contract/value.ts";
 import { compareText } from "../../lib/text/compare.ts";
 import type { ClauseLocation } from "./draft.ts";
 
-/** The parts of a key, which is written as one reference or as a list of them. */
-export function partsOf(key: Value): readonly Value[] {
-  return key.kind === "list" ? key.items : [key];
-}
-
 /** A declared property of `object`, written with or without the object's name. */
 export function ownProperty(object: SchemaObject, part: Value): PropertyPath {
   const reference = asText(part, "A part of a key").trim();

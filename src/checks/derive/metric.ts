@@ -6,7 +6,7 @@ import { listOf } from "../../lib/text/format.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { RULE_TYPES } from "../rules/registry.ts";
 import { type ClauseLocation, type Draft, draft, draftsOr, commonFieldsOf, scheduleOf } from "./draft.ts";
-import type { MetricParser } from "./parser.ts";
+import { type MetricParser, requiredObject } from "./parser.ts";
 import { refuseMisplacedBy, withSegments } from "./segments.ts";
 import { isPercent } from "./threshold.ts";
 
@@ -41,9 +41,8 @@ export function metricDrafts(location: ClauseLocation, rule: Mapping, metric: Me
   const unit = isPercent(rule) && metric.name !== "sql" ? ["percent"] : [];
   const fields = { ...commonFieldsOf(rule, metric.name), qualifiers: unit };
   return draftsOr(location, fields, () => {
-    const { object, property } = location;
-    if (!object)
-      throw new ClauseError(rule, "This rule is about no object. Move it under one in the schema.");
+    const { property } = location;
+    const object = requiredObject(location, rule);
     const args = argumentsOf(rule, metric);
     refuseMisplacedBy(rule, "arguments");
     const parsed = metric.parse({ object, property, rule, args });

@@ -56,6 +56,11 @@ export interface SlaParser {
   readonly parse: (sla: Mapping, settings: ContractSettings) => Rule;
 }
 
+export function requiredObject({ object }: ClauseLocation, rule: Mapping): SchemaObject {
+  if (object) return object;
+  throw new ClauseError(rule, "This rule is about no object. Move it under one in the schema.");
+}
+
 export function requireProperty(input: MetricInput | ImplementationInput, name: string): void {
   const clause = "value" in input ? input.value : input.rule;
   if (!input.property) throw new ClauseError(clause, `${name} measures a property. Move the rule under one.`);

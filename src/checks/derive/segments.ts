@@ -1,16 +1,16 @@
 import type { Mapping, SchemaObject } from "../../contract/model.ts";
 import { ClauseError } from "../../contract/problems.ts";
 import { isScalar, pathName } from "../../contract/property-path.ts";
-import { field } from "../../contract/value.ts";
+import { field, oneOrMany } from "../../contract/value.ts";
 import type { DraftFields } from "./draft.ts";
-import { inNameOrder, ownProperty, partsOf } from "./keys.ts";
+import { inNameOrder, ownProperty } from "./keys.ts";
 
 /** The fields of a draft, with the `by` that `settings` has, if any. The columns become part of the check's id. */
 export function withSegments(fields: DraftFields, object: SchemaObject, settings: Mapping): DraftFields {
   const written = field(settings, "by");
   if (!written) return fields;
   const by = inNameOrder(
-    partsOf(written).map((part) => {
+    oneOrMany(written).map((part) => {
       const path = ownProperty(object, part);
       if (isScalar(path)) return path;
       throw new ClauseError(

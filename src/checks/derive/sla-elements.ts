@@ -1,9 +1,8 @@
 import type { Mapping, SchemaObject, Value } from "../../contract/model.ts";
 import { ClauseError } from "../../contract/problems.ts";
 import { findElement, findProperty, notDeclared, undeclaredProperty } from "../../contract/references.ts";
-import { asText, field } from "../../contract/value.ts";
+import { asText, field, oneOrMany } from "../../contract/value.ts";
 import type { ClauseLocation } from "./draft.ts";
-import { partsOf } from "./keys.ts";
 
 /** `orders.created_at`, `orders` alone, or a column alone, which stands for each object that declares it. */
 function locationsOfReference(
@@ -25,7 +24,7 @@ function locationsOfReference(
 }
 
 function locationsOfElement(objects: readonly SchemaObject[], element: Value | undefined): ClauseLocation[] {
-  return (element ? partsOf(element) : []).flatMap((part) =>
+  return oneOrMany(element).flatMap((part) =>
     asText(part, "An SLA's element")
       .split(",")
       .map((reference) => reference.trim())

@@ -4,6 +4,7 @@ import { asList, asText, isScalar, wrongValue } from "../../contract/value.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { compareText } from "../../lib/text/compare.ts";
 import { parsePattern } from "../../warehouses/pattern/parse.ts";
+import { textsOf } from "../rules/domain.ts";
 
 /** A list of plain values, or of ODCS 3.2's entries with a `value`. */
 export function asScalars(list: Value, name: string): Scalar[] {
@@ -23,8 +24,7 @@ export function asAllowedValues(list: Value, name: string): Scalar[] {
 
 /** A list's values, whatever their order and quoting. */
 export function spellingOf(values: readonly Scalar[]): string {
-  const texts = values.filter(({ kind }) => kind !== "null").map(({ text }) => text);
-  return JSON.stringify([...new Set(texts)].sort());
+  return JSON.stringify([...new Set(textsOf(values))].sort());
 }
 
 export function asPattern(value: Value, name: string): string {

@@ -1,7 +1,7 @@
 import { countOf, formatNumber } from "../../lib/text/format.ts";
 import type { RowsCounted } from "../measurement.ts";
 import { rowsOf } from "../plan/source.ts";
-import { ALWAYS, anyOf, countWhere } from "../plan/sql.ts";
+import { ALWAYS, anyOf, countWhere, positionsOf } from "../plan/sql.ts";
 import { badRowsModel } from "./bad-rows-model.ts";
 import { type Part, SAMPLE_ROWS } from "./cell-query.ts";
 import type { DiagnosisPlan, SliceFinding } from "./diagnosis-plan.ts";
@@ -65,7 +65,7 @@ export function badRowsPlan(subject: BadRowsSubject, { count, total }: RowsCount
     },
     breakdownSql: (columns) =>
       `SELECT ${columns.join(", ")}, COUNT(*) AS bad_rows FROM ${where(isBad)([])}\n` +
-      `GROUP BY ${columns.map((_, i) => i + 1).join(", ")} ORDER BY bad_rows DESC LIMIT 20`,
+      `GROUP BY ${positionsOf(columns)} ORDER BY bad_rows DESC LIMIT 20`,
   };
 }
 

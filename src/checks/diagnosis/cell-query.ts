@@ -1,7 +1,7 @@
 import { groupBy } from "../../lib/collections.ts";
 import type { QueryValue } from "../../warehouses/adapter.ts";
 import type { Source } from "../plan/source.ts";
-import { NEVER } from "../plan/sql.ts";
+import { NEVER, positionsOf } from "../plan/sql.ts";
 import type { TimeValue } from "../plan/times.ts";
 import type { Cell } from "./search.ts";
 
@@ -88,8 +88,6 @@ function scansOf({ source: { dialect }, parts }: CellRequest): Scan[] {
   }));
 }
 
-const positions = (count: number): string => Array.from({ length: count }, (_, i) => i + 1).join(", ");
-
 function valueCountsSql(columns: readonly CellColumn[], from: string): string {
   const keys = columns.map(({ sql }, i) => `${sql} AS k${i}`).join(", ");
   const counts = columns.map((_, i) => `COUNT(DISTINCT k${i}) AS d${i}`).join(", ");
@@ -118,7 +116,7 @@ export function cellQuery(request: CellRequest): CellQuery {
           `${extreme}(CASE WHEN ${scan.timed[i] ?? NEVER} THEN ${time?.sql} END) AS ${name}`,
       ),
     ];
-    return `SELECT ${selected.join(",\n  ")}\nFROM ${scan.from}\nGROUP BY ${positions(columns.length)}`;
+    return `SELECT ${selected.join(",\n  ")}\nFROM ${scan.from}\nGROUP BY ${positionsOf(columns)}`;
   });
   const hasFewValues = (i: number): string => `d${i} <= ${FEW_VALUES.most} AND 2 * d${i} <= n`;
   const selected = [
@@ -139,7 +137,7 @@ export function cellQuery(request: CellRequest): CellQuery {
     sql:
       `SELECT ${selected.map((sql, i) => `${sql} AS c${i}`).join(", ")}\n` +
       `FROM (${selects.join("\nUNION ALL\n")}) AS cells${valueCounts}\n` +
-      `GROUP BY ${positions(columns.length + 1)}\nLIMIT ${MAX_CELLS + 1}`,
+      `GROUP BY ${positionsOf(selected.slice(0, columns.length + 1))}\nLIMIT ${MAX_CELLS + 1}`,
     read: (rows) => (rows.length > MAX_CELLS ? undefined : readCells(rows, scans, columns, sums.length)),
   };
 }

@@ -7,6 +7,7 @@ import { totalOf } from "../anomaly/model/distance.ts";
 import { sum } from "../anomaly/model/statistics.ts";
 import type { Series } from "../measurement.ts";
 import { type Field, textOf, valueOf } from "../plan/field.ts";
+import { positionsOf } from "../plan/sql.ts";
 import type { Evaluation } from "../result.ts";
 import type { Part } from "./cell-query.ts";
 import { changeModel, changeOf, type Moments, periodsOf } from "./change-model.ts";
@@ -73,7 +74,7 @@ export function changePlan(
     breakdownSql(columns) {
       const { by = [], metric } = plainMetricOf(subject, field, value);
       const keys = [...columns, ...by];
-      const positions = keys.map((_, index) => index + 1).join(", ");
+      const positions = positionsOf(keys);
       const selects = spans.map(
         (span, index) =>
           `SELECT ${keys.join(", ")}, '${index === 0 ? "now" : "before"}' AS period, ${metric} AS metric ` +

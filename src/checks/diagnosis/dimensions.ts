@@ -1,14 +1,15 @@
 import type { PropertyPath, SchemaObject } from "../../contract/model.ts";
 import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
-import { field as clause } from "../../contract/value.ts";
+import { lenientBooleanAt } from "../../contract/value.ts";
 import type { ColumnType } from "../../warehouses/column-type.ts";
 import { canDecodeTime } from "../plan/encoded-time.ts";
 import { type Field, lookUp, textOf, valueOf } from "../plan/field.ts";
+import { isPlainValue } from "../plan/keys.ts";
 import { isWindowColumn } from "../plan/scope.ts";
 import type { Source } from "../plan/source.ts";
 import { asTime, isTemporal, type TimeValue } from "../plan/times.ts";
-import { canBeKey, type KeyColumn, keyColumnOf } from "../segments/key-column.ts";
+import { type KeyColumn, keyColumnOf } from "../segments/key-column.ts";
 
 /** A column that a diagnosis may name. */
 export interface Dimension extends KeyColumn {
@@ -39,7 +40,7 @@ export function dimensionsOf(source: Source): Dimensions {
   const fields = (declared ?? object.properties.map((property): PropertyPath => [property])).flatMap(
     (path) => {
       const found = lookUp(source, path);
-      return "field" in found && canBeKey(found.field) && (dialect.nested || path.length === 1)
+      return "field" in found && isPlainValue(found.field) && (dialect.nested || path.length === 1)
         ? found.field
         : [];
     },
@@ -60,10 +61,8 @@ function holdsLabels({ kind, scale }: ColumnType): boolean {
 }
 
 function pick(source: Source, fields: readonly Field[]): Field[] {
-  const isSet = ({ property }: Field, name: string): boolean => {
-    const value = property.clauses && clause(property.clauses, name);
-    return value?.kind === "boolean" && value.text.toLowerCase() === "true";
-  };
+  const isSet = ({ property }: Field, name: string): boolean =>
+    property.clauses !== undefined && lenientBooleanAt(property.clauses, name) === true;
   const keyParts = fields.filter((field) => isSet(field, "primaryKey"));
   const candidates = fields.filter(
     (field) =>
@@ -91,7 +90,9 @@ export function timeColumnOf(source: Source, preferred: readonly PropertyPath[])
   const timesAmong = (paths: readonly PropertyPath[]): Field[] =>
     paths.flatMap((path) => {
       const found = lookUp(source, path);
-      return "field" in found && canBeKey(found.field) && holdsTimes(found.field, paths) ? found.field : [];
+      return "field" in found && isPlainValue(found.field) && holdsTimes(found.field, paths)
+        ? found.field
+        : [];
     });
   const [only, another] = timesAmong(source.object.properties.map((property) => [property])).filter(
     ({ type }) => type.kind !== "date",

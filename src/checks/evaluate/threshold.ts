@@ -23,7 +23,7 @@ export interface Threshold {
 }
 
 /** As Python rounds a float: by its exact binary value, and a true tie to the even digit. */
-export function roundedTo(decimals: number, value: number): number {
+export function roundHalfEven(value: number, decimals: number): number {
   // oxlint-disable-next-line oxc/number-arg-out-of-range -- The language allows 100 digits.
   return new Big(value.toFixed(60)).round(decimals, Big.roundHalfEven).toNumber();
 }
@@ -31,7 +31,7 @@ export function roundedTo(decimals: number, value: number): number {
 /** Compares `numerator / denominator` without dividing, so that nothing is rounded unless the threshold says so. */
 export function holds(threshold: Threshold, numerator: Big.BigSource, denominator: number = 1): boolean {
   const { decimals, ...exact } = threshold;
-  if (decimals !== undefined) return holds(exact, roundedTo(decimals, Number(numerator) / denominator));
+  if (decimals !== undefined) return holds(exact, roundHalfEven(Number(numerator) / denominator, decimals));
   const compare = (limit: string): number => new Big(numerator).cmp(new Big(limit).times(denominator));
   return threshold.conditions.every((condition) => {
     switch (condition.operator) {

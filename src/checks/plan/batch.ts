@@ -14,7 +14,7 @@ export function scansOf<S extends Selection>(selections: readonly S[]): S[][] {
 }
 
 /** The fewest queries that cover every selection. */
-export function batchesOf(selections: readonly Selection[], dialect: Dialect): QueryBatch[] {
+export function queryBatchesOf(selections: readonly Selection[], dialect: Dialect): QueryBatch[] {
   const scans = scansOf(selections);
   const limits = queryLimitsOf(dialect);
   if (!dialect.billsByColumn) return scans.flatMap((scan) => withinLimits(scan, limits));

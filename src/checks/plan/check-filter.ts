@@ -1,20 +1,15 @@
 import { isDeterministic } from "./deterministic-filter.ts";
 import type { Probe } from "./probe.ts";
 import type { Source } from "./source.ts";
-import { enclosable } from "./user-sql.ts";
+import { enclosable, joinPieces, type Piece } from "./user-sql.ts";
 
 /**
  * Plans a check that has a filter of its own as if its object had it too, so that no shortcut for a whole table is
  * taken. Checks with the same filter share a scan.
  */
 export function planFiltered(source: Source, filter: string, planOn: (source: Source) => Probe): Probe {
-  const piecesOf = (sql: string): ReturnType<typeof enclosable> =>
-    enclosable(sql, source.dialect.syntax, "The filter");
-  const enclosed = (sql: string): string =>
-    `(${piecesOf(sql)
-      .map(({ text }) => text)
-      .join("")
-      .trim()})`;
+  const piecesOf = (sql: string): Piece[] => enclosable(sql, source.dialect.syntax, "The filter");
+  const enclosed = (sql: string): string => `(${joinPieces(piecesOf(sql)).trim()})`;
   const { object } = source;
   const both = object.filter === undefined ? filter : `${enclosed(object.filter)} AND ${enclosed(filter)}`;
   const probe = planOn({ ...source, object: { ...object, filter: both } });

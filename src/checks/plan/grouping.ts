@@ -1,6 +1,7 @@
 import { groupBy } from "../../lib/collections.ts";
 import type { QueryValue } from "../../warehouses/adapter.ts";
 import { MAX_RESULT_ROWS } from "../../warehouses/result-limits.ts";
+import { positionsOf } from "./sql.ts";
 
 /** Aggregates for each group of rows. Those with the same `by` and `from` share a query. */
 export interface Grouping {
@@ -36,7 +37,7 @@ export function groupedSql(sharing: readonly Grouping[]): string {
   ];
   const most = Math.max(...sharing.map(({ maxGroups = Infinity }) => maxGroups));
   // One row past the limit gets the result refused, so no group is dropped without a word.
-  return `SELECT ${selected.join(",\n  ")}\nFROM ${from}\nGROUP BY ${by.map((_, index) => index + 1).join(", ")}\nLIMIT ${Math.min(most, MAX_RESULT_ROWS) + 1}`;
+  return `SELECT ${selected.join(",\n  ")}\nFROM ${from}\nGROUP BY ${positionsOf(by)}\nLIMIT ${Math.min(most, MAX_RESULT_ROWS) + 1}`;
 }
 
 /** One grouping's columns of a shared result, encoded as one value, like the result of any other metric query. */

@@ -4,6 +4,19 @@ import { comparable, type Field, isPresent, textOf, valueOf } from "./field.ts";
 import type { Source } from "./source.ts";
 import { allOf } from "./sql.ts";
 
+/**
+ * Whether it may name a segment or be shown as a sample. A struct or an array has no text that engines agree on, and
+ * may hold fields with a stricter classification.
+ */
+export function isPlainValue({ path, property, type }: Field): boolean {
+  return (
+    !path.some(({ isItems }) => isItems) &&
+    !property.items &&
+    property.properties.length === 0 &&
+    !["struct", "array", "binary"].includes(type.kind)
+  );
+}
+
 /** A select list that names the key's parts k0, k1 and so on. */
 export function selectKey(key: readonly string[]): string {
   return key.map((part, index) => `${part} AS k${index}`).join(", ");

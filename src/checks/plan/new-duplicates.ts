@@ -4,6 +4,7 @@ import { type Field, valueOf } from "./field.ts";
 import { asGroupKey, isWhole, selectKey } from "./keys.ts";
 import type { Incremental } from "./probe.ts";
 import { rowsOf, type Source } from "./source.ts";
+import { positionsOf } from "./sql.ts";
 
 /** `=` may differ from the equality of GROUP BY for nested NULLs, and for an extension's type such as citext. */
 function joinsAsItGroups({ kind, name }: ColumnType): boolean {
@@ -29,7 +30,7 @@ export function newDuplicates(source: Source, fields: readonly Field[]): Increme
     const newRows = rowsOf(source, hasKey, added);
     const newKeys = `(SELECT ${selectKey(key)}, COUNT(*) AS added, ROW_NUMBER() OVER () AS key_number
 FROM ${newRows}
-GROUP BY ${key.map((_, index) => index + 1).join(", ")}) AS new_keys`;
+GROUP BY ${positionsOf(key)}) AS new_keys`;
     // With an index on each of many partitions, a scan is quicker than looking up each key in all of them.
     if (isIndexed && whole.parts === 1) {
       const total = `SELECT COUNT(*) FROM ${rowsOf(source, [`${single} = new_keys.k0`], whole.rows)}`;

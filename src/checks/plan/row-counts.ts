@@ -6,6 +6,7 @@ import { type AggregateQuery, probeAggregates } from "../aggregates/probe.ts";
 import { type Threshold, toleratesNone } from "../evaluate/threshold.ts";
 import type { RowsCounted } from "../measurement.ts";
 import { type Field, textOf, valueOf } from "./field.ts";
+import { isPlainValue } from "./keys.ts";
 import { type EvidenceSql, known, type Probe } from "./probe.ts";
 import { inWindow } from "./scope.ts";
 import { rowsOf, type Source } from "./source.ts";
@@ -132,13 +133,7 @@ export function probeConditionIn(
 /** The rows of `from`, and samples of the fields where each is one plain value. */
 export function evidenceOf(source: Source, from: string, shown: readonly Field[]): EvidenceSql {
   const rowsSql = `SELECT * FROM ${from}`;
-  // A struct or an array may hold fields with a stricter classification.
-  const isPlain = ({ path, property, type }: Field): boolean =>
-    !path.some(({ isItems }) => isItems) &&
-    !property.items &&
-    property.properties.length === 0 &&
-    !["struct", "array", "binary"].includes(type.kind);
-  if (shown.length === 0 || !shown.every(isPlain)) return { rowsSql };
+  if (shown.length === 0 || !shown.every(isPlainValue)) return { rowsSql };
   const texts = shown.map((field) => textOf(source, valueOf(source, field)));
   return { rowsSql, samples: { sql: samplesSql(texts, from), of: shown.map(({ path }) => path) } };
 }

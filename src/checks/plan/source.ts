@@ -6,7 +6,7 @@ import type { TypeTarget } from "../../warehouses/type-target.ts";
 import type { StandIn } from "../segments/stand-in.ts";
 import { PlanError } from "./plan-error.ts";
 import { allOf } from "./sql.ts";
-import { enclosable } from "./user-sql.ts";
+import { enclosable, joinPieces } from "./user-sql.ts";
 
 /** An object of the contract, as it was found in a warehouse. */
 export interface Source {
@@ -56,7 +56,7 @@ export function aliasOf(source: Source): string {
 /** The object's `filter` and the source's own condition, where it has them. */
 export function inFilter({ object, dialect, condition }: Source): string[] {
   const pieces = object.filter === undefined ? [] : enclosable(object.filter, dialect.syntax, "The filter");
-  const filter = pieces.map(({ text }) => text).join("");
+  const filter = joinPieces(pieces);
   return [...(pieces.length === 0 ? [] : [`(${filter.trim()})`]), ...(condition ? [condition] : [])];
 }
 

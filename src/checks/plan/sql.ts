@@ -32,6 +32,11 @@ export function isIn(dialect: Dialect, value: string, literals: readonly string[
   return anyOf(batchesOf(literals, maxListItems).map((list) => `${value} IN (${list.join(", ")})`));
 }
 
+/** `1, 2, 3`, to group or order by these first columns of a select list. */
+export function positionsOf(columns: readonly unknown[]): string {
+  return columns.map((_, index) => index + 1).join(", ");
+}
+
 /** Up to five distinct rows of `texts`. The inner limit lets the engine stop early. */
 export function samplesSql(texts: readonly string[], from: string): string {
   const names = texts.map((_, index) => `v${index}`).join(", ");

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../lib/text/escape-regexp.ts";
 import type { Syntax } from "../../warehouses/dialect.ts";
 import { PlanError } from "./plan-error.ts";
 
@@ -5,8 +6,6 @@ export interface Piece {
   readonly kind: "code" | "quoted" | "comment";
   readonly text: string;
 }
-
-const escapeRegExp = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 
 /** The end of the quote or comment that `opener` starts, or -1 where it has none. */
 function endOf(opener: string, sql: string, start: number, syntax: Syntax): number {
@@ -89,10 +88,14 @@ export function enclosable(sql: string, syntax: Syntax, what: string): Piece[] {
   return body;
 }
 
+export function joinPieces(pieces: readonly Piece[]): string {
+  return pieces.map(({ text }) => text).join("");
+}
+
 /** The query of a SQL rule. Throws for every mistake that can be found without the table. */
 export function readOnlyQuery(sql: string, syntax: Syntax, isOnProperty: boolean): Piece[] {
   const pieces = enclosable(sql, syntax, "The query");
-  const text = pieces.map((piece) => piece.text).join("");
+  const text = joinPieces(pieces);
   if (!/^[\s(]*(select|with|values|table|from)\b/i.test(text)) {
     throw new PlanError("error", "The query must be a SELECT: contractd only reads.");
   }

@@ -1,7 +1,13 @@
 import type { PropertyPath, Scalar } from "../../contract/model.ts";
 import { pathName } from "../../contract/property-path.ts";
 import { countOf, formatNumber, listOf, truncate } from "../../lib/text/format.ts";
-import { allowsNoRows, describeThreshold, holds, roundedTo, type Threshold } from "../evaluate/threshold.ts";
+import {
+  allowsNoRows,
+  describeThreshold,
+  holds,
+  roundHalfEven,
+  type Threshold,
+} from "../evaluate/threshold.ts";
 import type { RowsCounted } from "../measurement.ts";
 import type { Evaluation } from "../result.ts";
 import type { RuleType } from "./rule-type.ts";
@@ -51,7 +57,7 @@ function evaluateBadRows(
   const [numerator, denominator] = inPercent ? [count * 100, Math.max(total ?? 0, count, 1)] : [count, 1];
   const { decimals } = threshold;
   const value =
-    decimals === undefined ? numerator / denominator : roundedTo(decimals, numerator / denominator);
+    decimals === undefined ? numerator / denominator : roundHalfEven(numerator / denominator, decimals);
   const expected = allowsNoRows(threshold) ? "none" : describeThreshold(threshold);
   const rows =
     total === undefined ? countOf(count, "row") : `${formatNumber(count)} of ${countOf(total, "row")}`;

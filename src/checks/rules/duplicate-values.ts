@@ -2,12 +2,12 @@ import type { PropertyPath, SchemaObject } from "../../contract/model.ts";
 import { ClauseError, readOr } from "../../contract/problems.ts";
 import { leafOf } from "../../contract/property-path.ts";
 import { pathsOf } from "../../contract/references.ts";
-import { asBoolean, field, optional } from "../../contract/value.ts";
+import { asBoolean, field, oneOrMany, optional } from "../../contract/value.ts";
 import { countOf, listOf } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import { countRows, sumCounts } from "../aggregates/counts.ts";
 import { type Draft, draft, keywordDrafts, type PropertyLocation } from "../derive/draft.ts";
-import { inNameOrder, keyLocation, keyQualifiers, ownProperty, partsOf } from "../derive/keys.ts";
+import { inNameOrder, keyLocation, keyQualifiers, ownProperty } from "../derive/keys.ts";
 import type { MetricInput, ParsedMetric } from "../derive/parser.ts";
 import { badRowsThreshold, NO_ROWS } from "../derive/threshold.ts";
 import { keySubject } from "../diagnosis/subject.ts";
@@ -21,7 +21,7 @@ import type { Probe } from "../plan/probe.ts";
 import { evidenceOf, noBadRows, probeBadRows } from "../plan/row-counts.ts";
 import { alignedEnd, since } from "../plan/scope.ts";
 import { requireWholeTable, rowsOf, type Source } from "../plan/source.ts";
-import { allOf, countWhere } from "../plan/sql.ts";
+import { allOf, countWhere, positionsOf } from "../plan/sql.ts";
 import { type BadRowsRuleType, countingBadRows, describeKey } from "./bad-rows.ts";
 
 export interface DuplicateValuesRule {
@@ -112,7 +112,7 @@ export function primaryKeyDrafts(object: SchemaObject): Draft[] {
 function parseMetric({ object, property, rule, args }: MetricInput): ParsedMetric {
   const listed = field(args, "properties");
   const implied = property ? [property] : [];
-  const key = listed ? inNameOrder(partsOf(listed).map((part) => ownProperty(object, part))) : implied;
+  const key = listed ? inNameOrder(oneOrMany(listed).map((part) => ownProperty(object, part))) : implied;
   if (key.length === 0) {
     throw new ClauseError(
       rule,
@@ -163,7 +163,7 @@ function probeDuplicates(source: Source, rule: DuplicateValuesRule): Probe<RowsC
       counted.length > 0 ? `LEAST(COUNT(*) - 1, ${countWhere(source, allOf(counted))})` : "COUNT(*) - 1";
     return (
       `SELECT ${selectKey(key)}, ${surplus} AS surplus FROM ${rowsOf(source, [...comparedWith(scope), ...conditions])}\n` +
-      `GROUP BY ${key.map((_, index) => index + 1).join(", ")} HAVING ${surplus} > 0`
+      `GROUP BY ${positionsOf(key)} HAVING ${surplus} > 0`
     );
   };
   // Grouping is the expensive step, so rows that can't be duplicates are filtered out before it.

@@ -14,7 +14,7 @@ import type { Probe } from "../plan/probe.ts";
 import { probeCondition } from "../plan/row-counts.ts";
 import type { Source } from "../plan/source.ts";
 import { not } from "../plan/sql.ts";
-import { enclosable, namesColumn, type Piece } from "../plan/user-sql.ts";
+import { enclosable, joinPieces, namesColumn, type Piece } from "../plan/user-sql.ts";
 import { type BadRowsRuleType, countingBadRows } from "./bad-rows.ts";
 
 /** A row fails where the expression is false. NULL passes, as it does a CHECK constraint. */
@@ -76,10 +76,7 @@ function propertiesIn(source: Source, rule: ExpressionRule): Property[] {
 /** The expression without its comments, safe to put in brackets. Throws where a column that it names is missing. */
 export function expressionSql(source: Source, rule: ExpressionRule): string {
   for (const property of propertiesIn(source, rule)) fieldAt(source, [property]);
-  return expressionPieces(source, rule)
-    .map(({ text }) => text)
-    .join("")
-    .trim();
+  return joinPieces(expressionPieces(source, rule)).trim();
 }
 
 /** SQL for whether a row fails the rule. */

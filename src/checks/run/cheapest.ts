@@ -1,4 +1,4 @@
-import { type QueryBatch, batchesOf, scansOf, sqlOf } from "../plan/batch.ts";
+import { type QueryBatch, queryBatchesOf, scansOf, sqlOf } from "../plan/batch.ts";
 import type { Selection } from "../plan/probe.ts";
 import { queryLimitsOf } from "../../warehouses/dialect.ts";
 import { WarehouseError } from "../../warehouses/errors.ts";
@@ -10,7 +10,7 @@ export async function cheapestBatches(
   session: RunSession,
 ): Promise<QueryBatch[]> {
   const batches: QueryBatch[] = [];
-  for (const batch of batchesOf(selections, session.dialect))
+  for (const batch of queryBatchesOf(selections, session.dialect))
     batches.push(...((await isBetterApart(batch, session)) ? scansOf(batch) : [batch]));
   return batches;
 }

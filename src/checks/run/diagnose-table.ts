@@ -12,7 +12,7 @@ import { locateFaults } from "../diagnosis/locate.ts";
 import { diagnosisFrom, type Disclosure } from "../diagnosis/report.ts";
 import { fieldAt } from "../plan/field.ts";
 import type { Evaluation } from "../result.ts";
-import { scopeOf } from "../rules/registry.ts";
+import { isSla } from "../rules/registry.ts";
 import { isClassified, temporaryStandIn } from "../segments/stand-in.ts";
 import type { Measured } from "./measure.ts";
 import type { RunRequest } from "./run.ts";
@@ -128,7 +128,7 @@ async function runPlans(
 /** The columns that the contract uses for when rows arrive: its window's, and then those of its SLAs. */
 function arrivalTimesOf(name: string, checks: readonly Check[], { contract }: RunRequest): PropertyPath[] {
   const window = contract.objects.find((object) => object.name === name)?.window;
-  const slas = checks.filter(({ rule }) => scopeOf(rule) === "sla");
+  const slas = checks.filter(({ rule }) => isSla(rule));
   return [window?.column, ...slas.map(({ property }) => property)].filter((path) => path !== undefined);
 }
 

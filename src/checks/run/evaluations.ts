@@ -32,11 +32,15 @@ function newestRowAt(measured: Measurement | PlanError, zone: string, now: Date)
   return times.toSorted().at(-1);
 }
 
+export function withNote(evaluation: Evaluation, note: string): Evaluation {
+  return { ...evaluation, message: `${evaluation.message.replace(/\.$/, "")}. ${note}` };
+}
+
 /** A failure among the other rows stands, but they alone can't show a pass. */
 function withRowsLeftOut(evaluation: Evaluation, leftOut: string | undefined): Evaluation {
   if (leftOut === undefined) return evaluation;
   if (evaluation.status === "pass") return { status: "error", value: null, expected: null, message: leftOut };
-  return { ...evaluation, message: `${evaluation.message.replace(/\.$/, "")}. ${leftOut}` };
+  return withNote(evaluation, leftOut);
 }
 
 export async function evaluateOutcome(

@@ -1,3 +1,5 @@
+import { truncate } from "../../lib/text/format.ts";
+import { WarehouseError } from "../../warehouses/errors.ts";
 import type { Check } from "../check.ts";
 import type { Evaluation } from "../result.ts";
 import { objectsOf, type SourceFinder } from "../plan/plan.ts";
@@ -5,7 +7,7 @@ import type { EvidenceSql } from "../plan/probe.ts";
 import { orCheckError } from "./measure.ts";
 import type { RunSession } from "./session.ts";
 import type { RunRequest } from "./run.ts";
-import { fetchSamples, mayShow } from "./samples.ts";
+import { mayShow } from "./samples.ts";
 
 /** Adds to a failure the SQL for its rows, and its samples, which are fetched only when it begins. */
 export async function withEvidence(
@@ -34,4 +36,11 @@ export async function withEvidence(
     samples,
     state: { ...evaluation.state, samples },
   };
+}
+
+async function fetchSamples(sql: string, session: RunSession): Promise<string[] | undefined> {
+  const result = await session.query(sql);
+  // The check fails with or without samples.
+  if (result instanceof WarehouseError) return undefined;
+  return result.rows.map((row) => row.map((value) => truncate(value ?? "NULL", 100)).join(", "));
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { pathName } from "../../contract/property-path.ts";
+import { nonEmpty } from "../../lib/collections.ts";
 import { MissingTableError, SharedBudgetError } from "../../warehouses/errors.ts";
 import type { Check } from "../check.ts";
 import type { ReconciledSide } from "../measurement.ts";
@@ -25,8 +26,8 @@ import { noteReplicaLag } from "./replica-lag.ts";
 import { ResultCache } from "./result-cache.ts";
 import type { Run, RunRequest } from "./run.ts";
 import { noteSchemaDrift } from "./schema-drift.ts";
-import { describeSources } from "./sources.ts";
-import { describedTables, passDateFormats } from "./text-files.ts";
+import { describedTables, describeSources } from "./sources.ts";
+import { passDateFormats } from "./text-files.ts";
 import { applyWaivers } from "./waive.ts";
 import { readViewSources } from "./view-sources.ts";
 
@@ -129,7 +130,7 @@ async function evaluateAll(
     overSharedBudget,
     baselines: changedBaselines(outcomes, request),
     views: request.readsViews ? await readViewSources(tables, session) : undefined,
-    notes: notes.length > 0 ? notes : undefined,
+    notes: nonEmpty(notes),
   };
 }
 

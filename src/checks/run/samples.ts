@@ -1,12 +1,9 @@
 import type { PropertyPath } from "../../contract/model.ts";
 import { leafOf } from "../../contract/property-path.ts";
-import { truncate } from "../../lib/text/format.ts";
-import { WarehouseError } from "../../warehouses/errors.ts";
 import type { Check } from "../check.ts";
 import { ruleTypeOf } from "../rules/registry.ts";
 import { isClassified, type StandIn, temporaryStandIn } from "../segments/stand-in.ts";
 import type { RunRequest, SamplePolicy } from "./run.ts";
-import type { RunSession } from "./session.ts";
 
 export function mayShow(policy: SamplePolicy, properties: readonly PropertyPath[]): boolean {
   if (policy === "none" || policy === "all") return policy === "all";
@@ -27,13 +24,6 @@ export function standInOf({
   standIn,
 }: Pick<RunRequest, "samples" | "standIn">): StandIn | undefined {
   return samples === "all" ? undefined : (standIn ?? temporaryStandIn);
-}
-
-export async function fetchSamples(sql: string, session: RunSession): Promise<string[] | undefined> {
-  const result = await session.query(sql);
-  // The check fails with or without samples.
-  if (result instanceof WarehouseError) return undefined;
-  return result.rows.map((row) => row.map((value) => truncate(value ?? "NULL", 100)).join(", "));
 }
 
 /** An engine's error may quote a value of any column that the query read, so it is shown only as a sample would be. */

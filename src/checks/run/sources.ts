@@ -1,8 +1,10 @@
 import type { SchemaObject } from "../../contract/model.ts";
 import { spanOf } from "../../contract/window.ts";
+import type { Table } from "../../warehouses/adapter.ts";
 import { WarehouseError } from "../../warehouses/errors.ts";
 import { objectOn, serverTypeOf } from "../../warehouses/overrides.ts";
 import { typeTargetOn } from "../../warehouses/type-target.ts";
+import type { Check } from "../check.ts";
 import type { WatchedSource } from "../plan/newest-row.ts";
 import { type MissingSource, objectsOf, type SourceFinder } from "../plan/plan.ts";
 import type { Source, StagedTable } from "../plan/source.ts";
@@ -41,6 +43,20 @@ export async function describeSources(request: RunRequest, session: RunSession):
     if (found instanceof WarehouseError) throw found;
     return found;
   };
+}
+
+/** By object, the tables of these checks that could be described. */
+export function describedTables(checks: readonly Check[], find: SourceFinder): Map<string, Table> {
+  const tables = new Map<string, Table>();
+  for (const name of new Set(checks.flatMap(objectsOf))) {
+    try {
+      const source = find(name);
+      if ("table" in source) tables.set(name, source.table);
+    } catch (error) {
+      if (!(error instanceof WarehouseError)) throw error;
+    }
+  }
+  return tables;
 }
 
 /** As the catalog spells it. On a first load there is no live table yet. */

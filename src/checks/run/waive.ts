@@ -3,7 +3,7 @@ import { WarehouseError } from "../../warehouses/errors.ts";
 import type { Check } from "../check.ts";
 import { plan, type SourceFinder } from "../plan/plan.ts";
 import type { Probe } from "../plan/probe.ts";
-import { enclosable } from "../plan/user-sql.ts";
+import { enclosable, joinPieces } from "../plan/user-sql.ts";
 import type { Evaluation } from "../result.ts";
 import { scopeOf } from "../rules/registry.ts";
 import { allSegmentsOf } from "../segments/summary.ts";
@@ -15,7 +15,7 @@ import {
   waiversInForce,
   waiversOf,
 } from "../waivers.ts";
-import { evaluateError, evaluateOutcome } from "./evaluations.ts";
+import { evaluateError, evaluateOutcome, withNote } from "./evaluations.ts";
 import { type CheckError, measure, type Measured } from "./measure.ts";
 import type { RunRequest } from "./run.ts";
 import type { RunSession } from "./session.ts";
@@ -30,7 +30,7 @@ interface Candidate {
 /** A row for which the predicate is NULL is not waived. Keys are still compared with the waived rows. */
 function planOtherRows(check: Check, rows: string, find: SourceFinder, { warehouse }: RunRequest): Probe {
   const pieces = enclosable(rows, warehouse.dialect.syntax, 'Its "rows"');
-  const isOther = `CASE WHEN (${pieces.map(({ text }) => text).join("")}) THEN 0 ELSE 1 END = 1`;
+  const isOther = `CASE WHEN (${joinPieces(pieces)}) THEN 0 ELSE 1 END = 1`;
   return plan(check, find, {
     narrowing: scopeOf(check.rule) === "key" ? { counted: isOther } : { condition: isOther },
   });
@@ -39,10 +39,6 @@ function planOtherRows(check: Check, rows: string, find: SourceFinder, { warehou
 /** Whether a later try may succeed. Then nobody can tell yet if the failure is waived, and the result is an error. */
 function isInconclusive(outcome: Candidate["others"], { outage }: RunSession): outcome is WarehouseError {
   return outcome instanceof WarehouseError && ["transient", "budget", outage?.kind].includes(outcome.kind);
-}
-
-function noted(evaluation: Evaluation, note: string): Evaluation {
-  return { ...evaluation, message: `${evaluation.message.replace(/\.$/, "")}. ${note}` };
 }
 
 /** Why a failure stands although the check has a waiver. */
@@ -64,14 +60,14 @@ async function withWaiver(
   for (const { waiver, others } of candidates) {
     if (others && (await evaluateOutcome(check, others, request)).status !== "pass") continue;
     return {
-      ...noted(evaluation, `Waived until ${waiver.until}: ${waiver.reason}`),
+      ...withNote(evaluation, `Waived until ${waiver.until}: ${waiver.reason}`),
       waiver: appliedWaiverOf(waiver),
     };
   }
   const error = candidates.map(({ others }) => others).find((others) => isInconclusive(others, session));
   if (error) return { ...evaluateError(check, error, request), state: evaluation.state };
   const latest = waiversOf(check, request.contract).reduce((a, b) => (b.endsAt > a.endsAt ? b : a));
-  return noted(evaluation, refusalOf(check, candidates[0] ?? { waiver: latest }, request));
+  return withNote(evaluation, refusalOf(check, candidates[0] ?? { waiver: latest }, request));
 }
 
 /**

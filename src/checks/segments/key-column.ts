@@ -3,6 +3,7 @@ import type { QueryValue } from "../../warehouses/adapter.ts";
 import { TEXT, type TypeKind } from "../../warehouses/column-type.ts";
 import type { Expression } from "../../warehouses/dialect.ts";
 import { comparable, type Field, isNull, textOf, unsuitable, valueOf } from "../plan/field.ts";
+import { isPlainValue } from "../plan/keys.ts";
 import { parseNumber } from "../plan/numbers.ts";
 import type { Source } from "../plan/source.ts";
 import { parseTime, parseTimeOfDay } from "../plan/times.ts";
@@ -29,18 +30,8 @@ interface Form {
   readonly literalOf: (value: string) => string | undefined;
 }
 
-/** A struct or an array has no text that engines agree on, and may hold fields with a stricter classification. */
-export function canBeKey({ path, property, type }: Field): boolean {
-  return (
-    !path.some(({ isItems }) => isItems) &&
-    !property.items &&
-    property.properties.length === 0 &&
-    !["struct", "array", "binary"].includes(type.kind)
-  );
-}
-
 export function keyColumnOf(source: Source, field: Field): KeyColumn {
-  if (!canBeKey(field)) throw unsuitable(source, field, "one plain value in each row to group by");
+  if (!isPlainValue(field)) throw unsuitable(source, field, "one plain value in each row to group by");
   const { dialect } = source;
   const value = valueOf(source, field);
   const { sql, read, literalOf } = (FORMS[value.type.kind] ?? textForm)(source, value);

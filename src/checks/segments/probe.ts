@@ -6,6 +6,7 @@ import { decodeGroups, type Grouping } from "../plan/grouping.ts";
 import { PlanError } from "../plan/plan-error.ts";
 import type { EvidenceSql, Probe, Selection } from "../plan/probe.ts";
 import { inFilter, type Source } from "../plan/source.ts";
+import { positionsOf } from "../plan/sql.ts";
 import { type SegmentKey, segmentId } from "./key.ts";
 import { MAX_SEGMENTS, type Segmentation } from "./segmentation.ts";
 
@@ -96,8 +97,7 @@ export function segmentValuesSql(
   selects: readonly string[],
   from: string,
 ): string {
-  const positions = plainSql.map((_, index) => index + 1).join(", ");
-  return `SELECT ${[...plainSql, ...selects].join(", ")} FROM ${from}\nGROUP BY ${positions}`;
+  return `SELECT ${[...plainSql, ...selects].join(", ")} FROM ${from}\nGROUP BY ${positionsOf(plainSql)}`;
 }
 
 function evidenceIn<M extends Measurement>(

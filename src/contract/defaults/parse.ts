@@ -12,12 +12,12 @@ import {
   asMapping,
   asText,
   field,
-  isScalar,
   lenientTextAt,
   listAt,
   mappingValue,
   optional,
   pick,
+  relocated,
   textAt,
 } from "../value.ts";
 import { type ContractVariables, NO_VARIABLES, resolveVariables } from "../variables.ts";
@@ -40,14 +40,6 @@ export interface DefaultsFile {
 export const BLANK_DEFAULTS = "The file is empty. Write defaults or a comment in it, or delete it.";
 
 const KEYS = [...INHERITED_KEYS, EXTENSION_NAME, "customProperties", "root"];
-
-/** A value names its file wherever it is merged, so that a problem with it does too. */
-function inFile(value: Value, file: string): Value {
-  if (isScalar(value)) return { ...value, file };
-  if (value.kind === "list") return { ...value, file, items: value.items.map((item) => inFile(item, file)) };
-  const fields = Object.entries(value.fields).map(([key, item]) => [key, inFile(item, file)] as const);
-  return { ...value, file, fields: Object.fromEntries(fields) };
-}
 
 /** A contract only warns of an unknown key. Here a misspelt `support` would leave a whole folder without alerts. */
 function refuseUnknownKeys(root: Mapping, problems: Problems): void {
@@ -101,7 +93,9 @@ export function parseDefaults(
   const read = problems.attempt(() => {
     if (typeof text !== "string") throw text;
     const written = readOptionalYaml(text);
-    const root = written ? asMapping(inFile(written, file), "A file of defaults") : mappingValue({}, 1);
+    // A value names its file wherever it is merged, so that a problem with it does too.
+    const located = written && relocated(written, () => ({ file }));
+    const root = located ? asMapping(located, "A file of defaults") : mappingValue({}, 1);
     return {
       values: readValues(resolveVariables(root, variables, problems), problems),
       isRoot: optional(root, "root", asBoolean),

@@ -2,7 +2,7 @@ import { EVERY_DAY } from "../../lib/time/calendar.ts";
 import type { Consumer, Contract, ContractSettings, Place, SchemaObject, Value } from "../model.ts";
 import { placeOfValue, type Problems } from "../problems.ts";
 import { elementName, findElement, notDeclared } from "../references.ts";
-import { field, isScalar } from "../value.ts";
+import { childrenOf, field, isScalar } from "../value.ts";
 import type { Extension } from "./read-extension.ts";
 import type { ContractExtension } from "./types.ts";
 import { readWaivers } from "./waivers.ts";
@@ -92,8 +92,9 @@ export function settingsOf(
 
 function findText(value: Value, text: string): Value | undefined {
   if (isScalar(value)) return value.text === text ? value : undefined;
-  const children = value.kind === "list" ? value.items : Object.values(value.fields);
-  return children.map((child) => findText(child, text)).find(Boolean);
+  return childrenOf(value)
+    .map((child) => findText(child, text))
+    .find(Boolean);
 }
 
 /** The place of one of the contract's settings or, given `text`, of that value within it. */

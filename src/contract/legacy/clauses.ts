@@ -1,11 +1,11 @@
 import type { Mapping, Value } from "../model.ts";
-import { field, isScalar, lenientTextAt, listValue, mappingValue, textValue } from "../value.ts";
+import { field, isScalar, lenientTextAt, listValue, mappingValue, oneOrMany, textValue } from "../value.ts";
 
 /** This format has no `customProperties`, and allows any key. So a file may have its own there, of any shape. */
 export function customPropertiesOf(holder: Mapping): Value | undefined {
   const written = field(holder, "customProperties");
   if (!written || isScalar(written)) return undefined;
-  const entries = (written.kind === "list" ? written.items : [written]).flatMap((entry) => {
+  const entries = oneOrMany(written).flatMap((entry) => {
     if (entry.kind !== "mapping") return [];
     if (field(entry, "property")) return entry;
     return Object.entries(entry.fields).map(([name, value]) =>
@@ -35,7 +35,7 @@ function toRule(entry: Value): Value {
 
 /** A single rule needs no list. */
 export function rulesOf(quality: Value | undefined): Value[] {
-  return (quality?.kind === "list" ? quality.items : quality ? [quality] : []).map(toRule);
+  return oneOrMany(quality).map(toRule);
 }
 
 /** The quality rules and custom properties of a model or a field. */

@@ -12,6 +12,7 @@ import {
   listValue,
   mappingAt,
   mappingValue,
+  oneOrMany,
   optional,
   pick,
   textValue,
@@ -112,9 +113,8 @@ function toProperties(holder: Mapping, keyParts: ReadonlyMap<string, Value>, pla
 
 /** For each field that the model's `primaryKey` lists, a `true` on that line. */
 function keyPartsOf(model: Mapping): Map<string, Value> {
-  const key = field(model, "primaryKey");
   const { fields } = mappingAt(model, "fields");
-  const parts = key?.kind === "list" ? key.items : key ? [key] : [];
+  const parts = oneOrMany(field(model, "primaryKey"));
   return new Map(
     parts.map((part) => {
       const name = asText(part, "A part of primaryKey");

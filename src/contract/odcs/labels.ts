@@ -1,13 +1,13 @@
 import type { Labels, Mapping } from "../model.ts";
 import type { Problems } from "../problems.ts";
-import { asText, field, textAt } from "../value.ts";
+import { asText, field, oneOrMany, textAt } from "../value.ts";
 
 /** Labels change no check, so one that can't be read is a warning. */
 export function readLabels(root: Mapping, problems: Problems): Labels | undefined {
   const [team, tags] = [field(root, "team"), field(root, "tags")];
   const labelAt = (source: Mapping, key: string): string | undefined =>
     problems.tolerate(() => textAt(source, key))?.trim() || undefined;
-  const written = tags?.kind === "list" ? tags.items : tags ? [tags] : [];
+  const written = oneOrMany(tags);
   const labels = {
     team: team?.kind === "mapping" ? labelAt(team, "name") : undefined,
     domain: labelAt(root, "domain"),

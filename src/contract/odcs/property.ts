@@ -9,6 +9,7 @@ import {
   asMapping,
   asText,
   field,
+  lenientBooleanAt,
   listAt,
   mappingAt,
   mappingValue,
@@ -84,14 +85,6 @@ function clausesOf(source: Mapping, problems: Problems): Mapping {
   return mappingValue(clauses, source.line);
 }
 
-/** A malformed value is left out here, and reported as a check. */
-function statedZone(clauses: Mapping): boolean | undefined {
-  return readOr(
-    () => optional(clauses, "timezone", asBoolean),
-    () => undefined,
-  );
-}
-
 /** It changes no check, so a malformed one doesn't keep the contract from loading. */
 export function readDeprecation(source: Mapping, problems: Problems): Pick<Property, "isDeprecated"> {
   return readOr(
@@ -146,7 +139,7 @@ function readProperty(source: Mapping, name: string, inherited: Inherited): Prop
     logicalType: LOGICAL_TYPES.find((type) => type === logicalType),
     physicalType: physicalTypeOf(source, logicalType),
     physicalTypes: textsAt(source, "x-physicalTypes"),
-    hasTimezone: logicalType === "timestamp" ? statedZone(clauses) : undefined,
+    hasTimezone: logicalType === "timestamp" ? lenientBooleanAt(clauses, "timezone") : undefined,
     legacyType: lenientTextAt(source, "x-legacyType"),
     defaultTimezone: optional(clauses, "defaultTimezone", asTimeZone),
     timeFormat,

@@ -1,7 +1,8 @@
+import { isExtensionEntry } from "../extension/read-extension.ts";
 import { MAX_NAME_LENGTH, overLimit, SPLIT } from "../limits.ts";
 import type { Mapping, SchemaObject, ServiceLevel, Value } from "../model.ts";
 import { findElement } from "../references.ts";
-import { field, isScalar, lenientTextAt } from "../value.ts";
+import { childrenOf, field, isScalar } from "../value.ts";
 
 // A small file can stand for more checks than fit in memory, so they are counted before any is derived.
 
@@ -39,9 +40,7 @@ function childOf(holder: Value | undefined, key: string): Value | undefined {
 }
 
 function sizeOf(value: Value): number {
-  if (isScalar(value)) return 1;
-  const children = value.kind === "list" ? value.items : Object.values(value.fields);
-  return children.reduce((sum, child) => sum + sizeOf(child), 1);
+  return childrenOf(value).reduce((sum, child) => sum + sizeOf(child), 1);
 }
 
 function countPattern(holder: Value | undefined, count: Count): void {
@@ -67,8 +66,7 @@ function countClauses(holder: Value, count: Count): void {
     countPattern(childOf(rule, "arguments"), count);
   }
   for (const entry of entriesAt(holder, "customProperties")) {
-    if (entry.kind === "mapping" && lenientTextAt(entry, "property") === "contractd")
-      count("values in its contractd settings", sizeOf(entry), entry);
+    if (isExtensionEntry(entry)) count("values in its contractd settings", sizeOf(entry), entry);
   }
 }
 

@@ -11,7 +11,7 @@ import {
 import { MAX_NAME_LENGTH, overLimit, RepeatBudget } from "../limits.ts";
 import type { Mapping, Scalar, Value } from "../model.ts";
 import { ClauseError } from "../problems.ts";
-import { asMapping, isScalar } from "../value.ts";
+import { asMapping, isScalar, oneOrMany } from "../value.ts";
 import { rootNodeOf } from "./document.ts";
 
 interface ReadContext {
@@ -91,7 +91,7 @@ function readFields(node: YAMLMap.Parsed, depth: number, context: ReadContext): 
     if (key.text === "<<") merged.push(value);
     else fields.set(key.text, { ...value, line });
   }
-  for (const source of merged.flatMap((value) => (value.kind === "list" ? value.items : [value]))) {
+  for (const source of merged.flatMap(oneOrMany)) {
     for (const [key, value] of Object.entries(asMapping(source, "What << merges").fields)) {
       if (!fields.has(key)) fields.set(key, value);
     }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { batchesOf } from "../../../src/checks/plan/batch.ts";
+import { queryBatchesOf } from "../../../src/checks/plan/batch.ts";
 import { isIn } from "../../../src/checks/plan/sql.ts";
 import { parseConfig } from "../../../src/config/load.ts";
 import { TEXT } from "../../../src/warehouses/column-type.ts";
@@ -171,7 +171,7 @@ describe("its optional members", () => {
     const limits = "{ maxSelects: 2, maxListItems: 2 }";
     const { dialect } = await load(extended(`dialect: { ...base.dialect, limits: ${limits} }`));
     const selections = ["a", "b", "c"].map((select) => ({ from: "t", select }));
-    expect(batchesOf(selections, dialect).map((batch) => batch.length)).toEqual([2, 1]);
+    expect(queryBatchesOf(selections, dialect).map((batch) => batch.length)).toEqual([2, 1]);
     expect(isIn(dialect, "a", ["1", "2", "3"])).toContain("a IN (1, 2) OR a IN (3)");
   });
 

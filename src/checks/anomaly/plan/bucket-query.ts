@@ -34,7 +34,7 @@ interface BinRow<Value> {
 export function readPeriod(key: QueryValue | undefined): string {
   const number = Number(key ?? 0);
   if (Number.isFinite(number)) return String(number);
-  throw new PlanError("error", "The warehouse answered the key of a period with no number.");
+  throw new PlanError("error", "The warehouse returned a period's key that is not a number.");
 }
 
 /** Zeros are left out, and so is a period that has nothing else. */

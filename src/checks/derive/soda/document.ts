@@ -1,6 +1,6 @@
 import type { Mapping, Value } from "../../../contract/model.ts";
 import { ClauseError, readOr } from "../../../contract/problems.ts";
-import { field, isScalar, lenientTextAt, mappingValue } from "../../../contract/value.ts";
+import { field, lenientTextAt, mappingValue, oneOrMany, relocated } from "../../../contract/value.ts";
 import { readYaml } from "../../../contract/yaml/read-yaml.ts";
 import { groupBy } from "../../../lib/collections.ts";
 import { formatNumber, truncate } from "../../../lib/text/format.ts";
@@ -29,30 +29,16 @@ export function unquoted(name: string): string {
   return /^(".+"|`.+`|\[.+\])$/.test(name) ? name.slice(1, -1) : name;
 }
 
-function withLines(value: Value, lineOf: (line: number) => number): Value {
-  const line = lineOf(value.line);
-  if (isScalar(value)) return { ...value, line };
-  if (value.kind === "list")
-    return { ...value, line, items: value.items.map((item) => withLines(item, lineOf)) };
-  const fields = Object.entries(value.fields).map(([key, item]) => [key, withLines(item, lineOf)] as const);
-  return { ...value, line, fields: Object.fromEntries(fields) };
-}
-
 /** SodaCL may stand as YAML, or as a text of YAML. */
 function expanded(value: Value): Value {
   if (value.kind !== "text") return value;
   const lineOf = (line: number): number => value.line + (value.isBlock ? line : 0);
   return readOr(
-    () => withLines(readYaml(value.text), lineOf),
+    () => relocated(readYaml(value.text), ({ line }) => ({ line: lineOf(line) })),
     ({ line, message }) => {
       throw new ClauseError({ line: lineOf(line) }, message);
     },
   );
-}
-
-function checksIn(content: Value): readonly Value[] {
-  const value = expanded(content);
-  return value.kind === "list" ? value.items : [value];
 }
 
 function sectionEntries(document: Mapping): SodaEntry[] {
@@ -84,7 +70,7 @@ function sectionEntries(document: Mapping): SodaEntry[] {
         filterName && !filter ? `There is no "filter ${dataset} ${filterName}" with a "where".` : undefined,
     };
     return readOr(
-      () => checksIn(content).map((value) => ({ ...shared, value })),
+      () => oneOrMany(expanded(content)).map((value) => ({ ...shared, value })),
       ({ message }) => refused(message),
     );
   });
@@ -97,9 +83,7 @@ export function sodaEntries(written: Value): SodaEntry[] {
     root.kind === "mapping" &&
     !field(root, "type") &&
     Object.keys(root.fields).some((key) => ANY_HEADER.test(key));
-  const entries = isDocument
-    ? sectionEntries(root)
-    : (root.kind === "list" ? root.items : [root]).map((value) => ({ value }));
+  const entries = isDocument ? sectionEntries(root) : oneOrMany(root).map((value) => ({ value }));
   if (entries.length === 0) throw new ClauseError(written, "It has no check.");
   if (entries.length > MAX_ENTRIES)
     throw new ClauseError(

@@ -1,7 +1,16 @@
 import { asDecimal } from "../../../contract/decimal.ts";
 import type { Mapping, Value } from "../../../contract/model.ts";
 import { ClauseError } from "../../../contract/problems.ts";
-import { asList, asText, field, isScalar, mappingValue, optional, textAt } from "../../../contract/value.ts";
+import {
+  asList,
+  asText,
+  field,
+  isScalar,
+  mappingValue,
+  oneOrMany,
+  optional,
+  textAt,
+} from "../../../contract/value.ts";
 import { truncate } from "../../../lib/text/format.ts";
 import { unquoted } from "./document.ts";
 
@@ -65,7 +74,7 @@ function fromTyped(check: Mapping, ownColumn: string | undefined): SodaStatement
   const settings = new Map<string, Value>();
   for (const [key, value] of Object.entries(check.fields)) {
     const operator = OPERATORS.get(key);
-    const limits = value.kind === "list" ? value.items : [value];
+    const limits = oneOrMany(value);
     if (operator)
       thresholds.push(`${operator} ${limits.map((limit) => asDecimal(limit, key) + unit).join(" and ")}`);
     else if (!["type", "column", "columns"].includes(key))

@@ -1,6 +1,7 @@
 import type { Scalar } from "../../../contract/model.ts";
 import { TEXT } from "../../../warehouses/column-type.ts";
 import type { Expression } from "../../../warehouses/dialect.ts";
+import { textsOf } from "../../rules/domain.ts";
 import { comparable, type Field, nestedDialect, textOf, unsuitable } from "../field.ts";
 import { heldAs, isNumeric, parseNumber } from "../numbers.ts";
 import type { Source } from "../source.ts";
@@ -11,7 +12,7 @@ import { asTypedTime, isMidnight, isTemporal, parseTime, parseTimeOfDay, timeLit
 export function isListed(source: Source, field: Field, value: Expression, list: readonly Scalar[]): string {
   const { dialect } = source;
   const { type } = value;
-  const texts = list.filter(({ kind }) => kind !== "null").map(({ text }) => text);
+  const texts = textsOf(list);
   const isAmong = (sql: Expression, held: readonly (string | undefined)[]): string => {
     const distinct = [...new Set(held)].filter((entry) => entry !== undefined);
     return isIn(

@@ -2,7 +2,7 @@ import type { Mapping, PropertyPath, SchemaObject, Value } from "../../../contra
 import { ClauseError } from "../../../contract/problems.ts";
 import { pathName } from "../../../contract/property-path.ts";
 import { findElement, notDeclared, QUALIFIED, undeclaredProperty } from "../../../contract/references.ts";
-import { asMapping, asText, field, listAt, textAt } from "../../../contract/value.ts";
+import { asMapping, asText, field, listAt, oneOrMany, textAt } from "../../../contract/value.ts";
 import { compareText } from "../../../lib/text/compare.ts";
 import {
   type ClauseLocation,
@@ -13,7 +13,7 @@ import {
   commonFieldsOf,
   skipped,
 } from "../../derive/draft.ts";
-import { keyLocation, keyQualifiers, ownProperty, partsOf } from "../../derive/keys.ts";
+import { keyLocation, keyQualifiers, ownProperty } from "../../derive/keys.ts";
 import { NO_ROWS } from "../../derive/threshold.ts";
 
 interface Target {
@@ -44,7 +44,7 @@ function sourceKey(
   relationship: Mapping,
 ): PropertyPath[] {
   const from = field(relationship, "from");
-  if (from) return partsOf(from).map((part) => ownProperty(object, part));
+  if (from) return oneOrMany(from).map((part) => ownProperty(object, part));
   if (property) return [property];
   throw new ClauseError(
     relationship,
@@ -67,7 +67,7 @@ function foreignKeyDrafts(
   const to = field(relationship, "to");
   if (!to) throw new ClauseError(relationship, 'This relationship has no "to". Add one, as table.column.');
   const unreachable = (reason: string): Draft[] => {
-    const spelling = partsOf(to).map((part) => asText(part, '"to"'));
+    const spelling = oneOrMany(to).map((part) => asText(part, '"to"'));
     return draft(location, { ...fields, qualifiers: [digest(spelling.sort().join())] }, () =>
       skipped(reason),
     );
@@ -77,7 +77,7 @@ function foreignKeyDrafts(
     return unreachable(`Only relationships of type foreignKey are checked, and this is "${type}".`);
 
   const key = sourceKey({ object, property }, relationship);
-  const targets = partsOf(to).map((part) => targetOf(objects, part));
+  const targets = oneOrMany(to).map((part) => targetOf(objects, part));
   const reason = targets.find((target) => typeof target === "string");
   if (reason !== undefined) return unreachable(reason);
   const target = pairUp(

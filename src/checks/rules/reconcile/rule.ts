@@ -7,12 +7,13 @@ import {
   asMapping,
   asText,
   field,
+  oneOrMany,
   optional,
   requiredText,
   textAt,
   wrongValue,
 } from "../../../contract/value.ts";
-import { ownProperty, partsOf } from "../../derive/keys.ts";
+import { ownProperty } from "../../derive/keys.ts";
 import { asChoice, type ImplementationInput, refuseOtherKeys, requireProperty } from "../../derive/parser.ts";
 import type { AggregatePair, SegmentedPair } from "../../measurement.ts";
 import { normalizeSql } from "../../plan/normalize-sql.ts";
@@ -123,7 +124,7 @@ function renamedColumns(renames: Value, object: SchemaObject, settings: Mapping)
     throw wrongValue(renames, '"by" in "with"', "a mapping", " Write it as { country: country_code }.");
   const by = field(settings, "by");
   if (!by) throw new ClauseError(renames, 'This renames the columns of "by", and the rule has no "by".');
-  const names = partsOf(by).map((part) => pathName(ownProperty(object, part)));
+  const names = oneOrMany(by).map((part) => pathName(ownProperty(object, part)));
   refuseOtherKeys(renames, names, '"by" in "with"');
   return Object.fromEntries(
     Object.entries(renames.fields).map(([name, column]) => [name, asText(column, name)]),
