@@ -49,6 +49,11 @@ it.each(Object.entries(TABLES))(
     }
     const load = (day: number, hour = 2, since = day) =>
       change(day, hour, `INSERT INTO t ${rows(days(since, day), sqlTime(at(day, hour)))}`);
+    /** Loads that only the schedule checks, in one run where the watch would add a second. */
+    async function scheduledLoads(from: number, to = from) {
+      await changeCounted(warehouse, `INSERT INTO t ${rows(days(from, to), "day + interval '2 hours'")}`);
+      await tick(at(to, 3));
+    }
     const ticks = async (day: number, ...hours: number[]) => {
       for (const hour of hours) await tick(at(day, hour));
     };
@@ -59,42 +64,40 @@ it.each(Object.entries(TABLES))(
     for (let day = 3; day <= 16; day += 1) {
       // The rows are at their oldest just before the loads that follow a weekend.
       if (day % 7 === 0) await ticks(day, 1);
-      await load(day);
+      await scheduledLoads(day);
     }
     expect(await news(), "quiet").toEqual([]);
 
     // Thursday's load runs twice, and the copies stay until its day has been counted.
-    await load(17);
-    await load(17, 3);
+    await scheduledLoads(17);
+    await load(17, 4);
     await ticks(17, 9);
     await ticks(18, 0);
     await change(18, 1, "DELETE FROM t a USING t b WHERE a.id = b.id AND a.ctid > b.ctid");
-    for (const day of [18, 19, 20, 21]) await load(day);
+    await scheduledLoads(18, 21);
     expect(await news(), "doubled").toEqual(ONE_ALERT);
 
     await ticks(22, 5, 8, 9);
     await ticks(23, 0);
     await load(23, 2, catchesUp ? 22 : 23);
     await ticks(23, 4, 12);
-    await load(24);
+    await scheduledLoads(24);
     expect(await news(), "missing").toEqual(ONE_ALERT);
     const leftOver = () => printed().match(/Last seen failing +t.anomaly\S+ \d+ rows/g);
     expect(leftOver()).toEqual([expect.stringContaining(" 0 rows")]);
 
-    await ticks(25, 5, 9);
+    await ticks(25, 9);
     await load(25, 13);
-    await load(26);
+    await scheduledLoads(26, 27);
     expect(await news(), "late").toEqual(ONE_ALERT);
     expect(leftOver()).toHaveLength(1);
 
     // A load that brings only half of its rows ends the lateness, and is a fault of its own.
-    await load(27);
     await ticks(28, 9);
     await change(28, 10, `INSERT INTO t ${rows(days(28, 28), sqlTime(at(28, 10)))} LIMIT 30`);
     await ticks(29, 1);
     expect((await news()).toSorted(), "late and halved").toEqual(["#owners opened", ...ONE_ALERT]);
-    await load(29);
-    await load(30);
+    await scheduledLoads(29, 30);
     expect(await site.db("incidents").whereNull("resolved_at")).toEqual([]);
   },
   120_000,
