@@ -1,5 +1,6 @@
-import { truncate } from "../lib/text/format.ts";
+import { formatDuration, truncate } from "../lib/text/format.ts";
 import { MINUTE } from "../lib/time/units.ts";
+import type { CommonSettings } from "./common-settings.ts";
 
 export type FailureKind =
   /** No connection, or one that was lost. Retried, and then a system alert for the operators. */
@@ -28,6 +29,11 @@ export class WarehouseError extends Error {
     this.kind = kind;
     this.engineText = engineText && truncate(engineText, MAX_MESSAGE_LENGTH);
   }
+}
+
+export function timedOut({ name, timeout }: Pick<CommonSettings, "name" | "timeout">): WarehouseError {
+  const advice = `Narrow the check with a window, or raise warehouses.${name}.timeout.`;
+  return new WarehouseError("timeout", `The query was cancelled after ${formatDuration(timeout)}. ${advice}`);
 }
 
 /** Over a budget that all of a warehouse's contracts share, so the operators get one alert for them all. */

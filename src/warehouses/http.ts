@@ -4,10 +4,9 @@ import { type Dispatcher, EnvHttpProxyAgent, errors, request } from "undici";
 import type { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
 import { readProxyOptions } from "../lib/proxy.ts";
-import { formatDuration } from "../lib/text/format.ts";
 import { SECOND } from "../lib/time/units.ts";
 import type { CommonSettings } from "./common-settings.ts";
-import { WarehouseError } from "./errors.ts";
+import { timedOut, WarehouseError } from "./errors.ts";
 import { MAX_RESULT_BYTES, resultTooLarge } from "./result-limits.ts";
 
 export interface HttpCall {
@@ -91,15 +90,13 @@ export function statusFailure(peer: string, status: number): WarehouseError {
 
 /** Gives `work` a signal that aborts with `signal`, or with a `WarehouseError` after the warehouse's `timeout`. */
 export async function withDeadline<T>(
-  { name, timeout }: Pick<CommonSettings, "name" | "timeout">,
+  settings: Pick<CommonSettings, "name" | "timeout">,
   signal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   signal?.throwIfAborted();
   const controller = new AbortController();
-  const advice = `Narrow the check with a window, or raise warehouses.${name}.timeout.`;
-  const message = `The query was cancelled after ${formatDuration(timeout)}. ${advice}`;
-  const timer = setTimeout(() => controller.abort(new WarehouseError("timeout", message)), timeout * SECOND);
+  const timer = setTimeout(() => controller.abort(timedOut(settings)), settings.timeout * SECOND);
   const abort = (): void => controller.abort(signal?.reason);
   signal?.addEventListener("abort", abort, { once: true });
   try {

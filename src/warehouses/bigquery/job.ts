@@ -15,6 +15,8 @@ import {
 } from "./resources.ts";
 
 export interface JobOptions {
+  /** Its name in the configuration. */
+  readonly warehouse: string;
   readonly project: string;
   readonly location: string | undefined;
   readonly labels: Readonly<Record<string, string>>;

@@ -1,7 +1,6 @@
-import { formatDuration } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { QueryResult, Estimate } from "../adapter.ts";
-import { WarehouseError } from "../errors.ts";
+import { timedOut, WarehouseError } from "../errors.ts";
 import type { BigqueryApi } from "./api.ts";
 import { dryRunFailure, ApiError } from "./failures.ts";
 import { Job, type JobOptions } from "./job.ts";
@@ -65,10 +64,6 @@ export async function runQuery(
   } catch (error) {
     signal?.throwIfAborted();
     if (error !== deadline.reason) throw error;
-    const limit = formatDuration(options.timeoutMs / SECOND);
-    throw new WarehouseError(
-      "timeout",
-      `The query did not finish within the timeout of ${limit}, and was cancelled.`,
-    );
+    throw timedOut({ name: options.warehouse, timeout: options.timeoutMs / SECOND });
   }
 }

@@ -118,6 +118,7 @@ export class BigquerySession implements Session {
       allowRowSecurity = false,
     } = this.#settings;
     return {
+      warehouse: this.#settings.name,
       project,
       location: this.#logLocation ?? location ?? this.#dataset?.location,
       labels: { ...labels, application: "contractd", contract: asLabel(this.#context.contract) },

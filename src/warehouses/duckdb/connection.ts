@@ -104,7 +104,7 @@ export class Connection {
       const limit = formatDuration(timeout);
       throw new WarehouseError(
         "timeout",
-        `The query was cancelled after the warehouse's timeout of ${limit}.`,
+        `The query was cancelled after the warehouse's timeout of ${limit}. Narrow the check with a window, or raise that timeout.`,
       );
     } finally {
       clearInterval(poll);

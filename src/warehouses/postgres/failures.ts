@@ -1,9 +1,9 @@
 import pg from "pg";
 import { messageOf } from "../../lib/errors.ts";
-import { formatDuration, truncate } from "../../lib/text/format.ts";
+import { truncate } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { CommonSettings } from "../common-settings.ts";
-import { type FailureKind, LockError, MissingTableError, WarehouseError } from "../errors.ts";
+import { type FailureKind, LockError, MissingTableError, timedOut, WarehouseError } from "../errors.ts";
 import { resultTooLarge, TOO_LARGE_MARKER } from "../result-limits.ts";
 
 /** By SQLSTATE, or by its class. None of these messages quotes data. */
@@ -94,11 +94,6 @@ export function connectionLost(error: unknown, { name }: CommonSettings): Wareho
 export function gaveWay({ name, timeout }: CommonSettings): LockError {
   const message = `The query was cancelled to give way to another session on ${name}, which was waiting for its lock.`;
   return new LockError(message, timeout * SECOND);
-}
-
-export function timedOut({ name, timeout }: CommonSettings): WarehouseError {
-  const message = `The query was cancelled after ${formatDuration(timeout)}. Give the object a \`window\`, or raise the \`timeout\` of ${name}.`;
-  return new WarehouseError("timeout", message);
 }
 
 function adviceFor(kind: FailureKind, text: string): string {

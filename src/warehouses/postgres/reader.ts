@@ -3,7 +3,7 @@ import { shortDigest } from "../../lib/hash.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { QueryValue } from "../adapter.ts";
 import type { CommonSettings } from "../common-settings.ts";
-import { LockError, WarehouseError } from "../errors.ts";
+import { LockError, timedOut, WarehouseError } from "../errors.ts";
 import { MAX_RESULT_BYTES, resultTooLarge } from "../result-limits.ts";
 import { type Backend, BackendMonitor } from "./backends.ts";
 import { clientConfig } from "./client-config.ts";
@@ -12,7 +12,6 @@ import {
   classifyQueryFailure,
   connectionLost,
   gaveWay,
-  timedOut,
   unsupportedServer,
 } from "./failures.ts";
 import type { PostgresSettings } from "./settings.ts";

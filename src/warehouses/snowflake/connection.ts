@@ -3,8 +3,8 @@ import { formatDuration } from "../../lib/text/format.ts";
 import { SECOND, SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import type { QueryValue } from "../adapter.ts";
 import { ResultMeter } from "../result-limits.ts";
-import { WarehouseError } from "../errors.ts";
-import { isServerError, signInFailure, statementFailure, timedOut } from "./failures.ts";
+import { timedOut, WarehouseError } from "../errors.ts";
+import { isServerError, signInFailure, statementFailure } from "./failures.ts";
 import { callSdk, loadSdk } from "./sdk.ts";
 import { loadConnectionOptions, type Settings } from "./sign-in.ts";
 

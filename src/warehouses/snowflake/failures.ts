@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { messageOf } from "../../lib/errors.ts";
-import { formatDuration } from "../../lib/text/format.ts";
 import { MissingTableError, SharedBudgetError, WarehouseError } from "../errors.ts";
 import type { Settings } from "./sign-in.ts";
 
@@ -35,11 +34,6 @@ function notFoundMessage(object: string, { role }: Settings): string {
     `${object} does not exist, or ${who} may not see it. ` +
     "CREATE OR REPLACE drops an object's grants, unless it has COPY GRANTS or a future grant restores them."
   );
-}
-
-export function timedOut({ name, timeout }: Settings): WarehouseError {
-  const advice = `Narrow the check with a window, or raise warehouses.${name}.timeout.`;
-  return new WarehouseError("timeout", `The query was cancelled after ${formatDuration(timeout)}. ${advice}`);
 }
 
 const sdkError = z.object({

@@ -97,7 +97,10 @@ describe("a slow job", () => {
 
   test("is cancelled at the deadline", async () => {
     jobs.areSlow = true;
-    await expect(query(COUNT, { timeout: 2 })).rejects.toMatchObject({ kind: "timeout" });
+    await expect(query(COUNT, { timeout: 2 })).rejects.toMatchObject({
+      kind: "timeout",
+      message: expect.stringMatching(/after 2s.* raise warehouses\.\w+\.timeout/),
+    });
     expect(jobs.all).toMatchObject([{ outcome: { reason: "stopped" } }]);
   });
 
