@@ -37,7 +37,7 @@ export async function waitAtGate(
       if (error instanceof BadRequestError || !(error instanceof Error)) throw error;
       return error;
     });
-    if (isOpen(answer) || elapsedMs >= wait * SECOND) return answer;
+    if (hasPassed(answer) || elapsedMs >= wait * SECOND) return answer;
     const reason = answer instanceof Error ? config.redact(messageOf(answer)) : reasonOf(answer, upstream);
     if (reason !== lastReason)
       printNote(`Waiting up to ${formatDuration(wait - elapsedMs / SECOND)}: ${reason}`);
@@ -49,13 +49,13 @@ export async function waitAtGate(
     timeoutMs: wait * SECOND,
     // This leaves the embedded store free for most of the time.
     pauseMs: (attemptMs) => Math.max(2 * SECOND, 4 * attemptMs),
-    isDone: isOpen,
+    isDone: hasPassed,
   });
   if (answer instanceof Error) throw answer;
   return answer;
 }
 
-function isOpen(answer: ConsumerGate | Error): boolean {
+function hasPassed(answer: ConsumerGate | Error): boolean {
   return !(answer instanceof Error) && isUsable(answer.status);
 }
 

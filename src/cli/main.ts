@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 
-// On a small table, loading some 300 modules would be most of these commands' time. So they come as one file.
+// On a small table, loading modules would be most of these commands' time, so they are bundled into one file.
 if (["check", "lint"].includes(process.argv[2] ?? "")) {
   createRequire(import.meta.url)("./quick.cjs");
 } else {

@@ -69,6 +69,19 @@ export function durationArgument(text: string): number {
   throw new InvalidArgumentError("Write a duration with its unit, such as 90m, 2h or 3d.");
 }
 
+/** Gives an instant, or seconds before now. */
+export function sinceArgument(text: string): Date | number {
+  const since = parseInstant(text) ?? parseDuration(text);
+  if (since === undefined)
+    throw new InvalidArgumentError("Write a duration such as 7d, or an ISO 8601 instant.");
+  return since;
+}
+
+/** For an option that may be repeated. */
+export function listArgument(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
 /** Gives a Date or undefined. */
 export function atOption(): Option {
   return new Option("--at <instant>", "an ISO 8601 instant that stands for now").argParser(instantArgument);

@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import type { ExportOptions } from "../../tools/export/export-contract.ts";
 import { ENGINE_NAMES } from "../../warehouses/registry.ts";
-import { configOption, examples, formatOption, varOption } from "../options.ts";
+import { configOption, examples, formatOption, listArgument, varOption } from "../options.ts";
 import { printFile, printJson, printNote } from "../output.ts";
 
 interface Flags extends Omit<ExportOptions, "kind" | "file" | "now"> {
@@ -44,7 +44,7 @@ export function registerExport(program: Command): void {
     .option(
       "--derive <property=sql>",
       "for a view: how an old property is computed from the new table; may be repeated",
-      (entry: string, earlier: readonly string[] | undefined) => [...(earlier ?? []), entry],
+      listArgument,
     )
     .addOption(formatOption())
     .addHelpText(

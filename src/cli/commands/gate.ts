@@ -52,7 +52,7 @@ async function gate(contractFile: string, file: string, flags: Flags): Promise<v
     throw new UserError("--escape-formulas changes only the file of rejects. Name one with --rejects.");
   const { contract, text } = await readContract(contractFile, flags);
   const terms = termsOf(contract, flags);
-  // Before the batch, so that a mistake in it shows while nothing is written.
+  // The configuration is loaded first, so that a mistake in it shows before any row is written.
   const config = flags.notify && (await (await import("../../config/load.ts")).loadConfig(flags.config));
   const [source, startedAt] = [file === "-" ? "standard input" : file, new Date()];
   const isPiped = out === "-" || rejects === "-";
@@ -62,7 +62,7 @@ async function gate(contractFile: string, file: string, flags: Flags): Promise<v
       gateBatch({ terms, input, out, rejects, escapesFormulas, signal });
     return isPiped ? work() : withProgress(`Checking ${source}`, work);
   });
-  // Where the rows take stdout, the report makes way.
+  // Where the rows go to stdout, the report goes to stderr.
   const show = isPiped ? printNote : print;
   show(format === "json" ? printable(JSON.stringify(report, null, 2)) : gateText(report));
   process.exitCode = exitStatusOf(report);

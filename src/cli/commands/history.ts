@@ -1,10 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
-import { parseInstant } from "../../lib/time/iso.ts";
+import type { Command } from "commander";
 import type { RecordedResult, RecordedRun } from "../../store/history/results.ts";
-import { parseDuration } from "../../lib/time/duration.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import { runStoreCommand, type StoreOptions } from "../store-command.ts";
-import { atOption, configOption, examples, formatOption } from "../options.ts";
+import { atOption, configOption, examples, formatOption, sinceArgument } from "../options.ts";
 
 interface Options extends StoreOptions {
   readonly check?: string;
@@ -34,13 +32,6 @@ export function registerHistory(program: Command): void {
       ),
     )
     .action(showHistory);
-}
-
-function sinceArgument(text: string): Date | number {
-  const since = parseInstant(text) ?? parseDuration(text);
-  if (since === undefined)
-    throw new InvalidArgumentError("Write a duration such as 7d, or an ISO 8601 instant.");
-  return since;
 }
 
 async function showHistory(contract: string | undefined, options: Options): Promise<void> {

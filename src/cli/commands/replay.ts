@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ReplayOptions } from "../../tools/replay/replay.ts";
 import { isIncomplete } from "../../tools/replay/report.ts";
-import { parseInstant } from "../../lib/time/iso.ts";
 import { SECONDS_PER_DAY } from "../../lib/time/units.ts";
 import { EXIT } from "../exit-status.ts";
 import { interruptible } from "../interruptible.ts";
@@ -11,6 +10,7 @@ import {
   durationArgument,
   examples,
   formatOption,
+  sinceArgument,
   urlOption,
   varOption,
 } from "../options.ts";
@@ -39,7 +39,7 @@ export function registerReplay(program: Command): void {
     .argument("<contract>", "a contract's file, or the id of a configured one")
     .addOption(
       new Option("--since <when>", "how far back to start: a duration, or an ISO 8601 instant")
-        .argParser((text): number | Date => parseInstant(text) ?? durationArgument(text))
+        .argParser(sinceArgument)
         .default(30 * SECONDS_PER_DAY, "30d"),
     )
     .option(

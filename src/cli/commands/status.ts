@@ -57,7 +57,7 @@ export function registerStatus(program: Command): void {
       const { consumer } = options;
       const statuses = await (consumer === undefined
         ? showAll(contract, options)
-        : showGate(consumer, contract, options));
+        : showConsumer(consumer, contract, options));
       process.exitCode = exitStatusOf(statuses);
     });
 }
@@ -65,7 +65,7 @@ export function registerStatus(program: Command): void {
 async function showAll(contract: string | undefined, options: StatusOptions): Promise<Health[]> {
   const stray = Object.entries(CONSUMER_FLAGS).find(([key]) => key in options);
   if (stray) throw new UserError(`${stray[1]} goes with --consumer.`);
-  const { statusText } = await import("../text/history.ts");
+  const { statusText } = await import("../text/status.ts");
   const { contracts } = await runStoreCommand<{ contracts: ContractStatus[]; storeFailure?: string }>(
     options,
     { path: "/status", query: { contract } },
@@ -74,7 +74,7 @@ async function showAll(contract: string | undefined, options: StatusOptions): Pr
   return contracts.map(({ status }) => status);
 }
 
-async function showGate(
+async function showConsumer(
   consumer: string,
   contract: string | undefined,
   options: StatusOptions,
@@ -82,7 +82,7 @@ async function showGate(
   if (consumer === "") throw new UserError("--consumer needs a consumer's name.");
   const gate = await (await import("../consumer-gate.ts")).waitAtGate(consumer, contract, options);
   if (options.format === "json") printJson(gate);
-  else print((await import("../text/history.ts")).gateText(gate, options.upstream ?? false));
+  else print((await import("../text/status.ts")).consumerStatusText(gate, options.upstream ?? false));
   return [gate.status];
 }
 

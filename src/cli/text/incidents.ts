@@ -1,5 +1,5 @@
 import { oneLine, printable, type Style } from "../../lib/terminal.ts";
-import { formatDuration, formatInstant, listOf, truncate } from "../../lib/text/format.ts";
+import { formatDuration, listOf, truncate } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import {
   type IncidentJson,
@@ -8,6 +8,7 @@ import {
   silenceLabel,
 } from "../../server/queries/incident-json.ts";
 import type { IncidentDetail } from "../../server/queries/incident.ts";
+import { timeOf } from "./result-cells.ts";
 import { formatTable, type TableCell } from "./table.ts";
 
 const STYLES: Record<IncidentJson["state"], Style> = {
@@ -141,8 +142,4 @@ function scopeOf(silence: SilenceJson): string {
   return silence.incident === null
     ? placeOf(silence)
     : `${silencedChecks(silence)} in incident ${silence.incident} (${placeOf(silence)})`;
-}
-
-function timeOf(iso: string): string {
-  return formatInstant(new Date(iso));
 }

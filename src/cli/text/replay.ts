@@ -1,19 +1,20 @@
 import type { ReplayedAlert, ReplayedRun, ReplayReport } from "../../tools/replay/report.ts";
 import { oneLine, paint } from "../../lib/terminal.ts";
-import { countOf, formatDuration, formatInstant, formatNumber, listOf } from "../../lib/text/format.ts";
+import { countOf, formatDuration, formatNumber, listOf } from "../../lib/text/format.ts";
 import { SECOND } from "../../lib/time/units.ts";
+import { timeOf } from "./result-cells.ts";
 import { formatTable } from "./table.ts";
 
 function alertRow({ openedAt, resolvedAt, severity, check, message }: ReplayedAlert): string[] {
   const lasted = resolvedAt
     ? formatDuration((Date.parse(resolvedAt) - Date.parse(openedAt)) / SECOND)
     : "still open";
-  return [formatInstant(new Date(openedAt)), lasted, severity, check, message];
+  return [timeOf(openedAt), lasted, severity, check, message];
 }
 
 function runText(run: ReplayedRun, { from, to }: ReplayReport): string {
   const { contract, version, server, alerts, checks, notReplayed } = run;
-  const period = `from ${formatInstant(new Date(from))} to ${formatInstant(new Date(to))}`;
+  const period = `from ${timeOf(from)} to ${timeOf(to)}`;
   const counts = checks.map(({ check, alerts: count, pass, fail, skipped, error, message = "" }) => [
     check,
     ...[count, pass, fail, skipped, error].map(formatNumber),
