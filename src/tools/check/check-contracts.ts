@@ -3,7 +3,7 @@ import type { Result } from "../../checks/result.ts";
 import { quarantineSql } from "../../checks/run/quarantine.ts";
 import type { RunRequest } from "../../checks/run/run.ts";
 import { runChecks } from "../../checks/run/run-checks.ts";
-import { type CheckScope, nothingToCheck, prepare } from "./prepare.ts";
+import { type CheckScope, prepare, refuseEmptySelection } from "./prepare.ts";
 import {
   statusOf,
   wasMeasured,
@@ -115,20 +115,19 @@ export async function checkContracts(options: CheckOptions = {}): Promise<CheckR
   try {
     const selection = await selectJobs(wanted, workspace);
     const { consumer } = options;
-    const asked =
+    const used =
       consumer === undefined
         ? undefined
         : (await import("./consumer.ts")).forConsumer(selection, consumer, now);
-    if (!asked && selection.jobs.length + selection.problems.length === 0)
-      throw nothingToCheck(wanted, selection);
-    const jobs = withStagingTables(asked?.jobs ?? selection.jobs, options);
+    if (!used) refuseEmptySelection(wanted, selection);
+    const jobs = withStagingTables(used?.jobs ?? selection.jobs, options);
     let done = 0;
     const outcomes = await mapByWarehouse(jobs, workspace.concurrencyOf, (job) =>
       runJob(job, workspace, now, options)
         .catch((error: unknown) => problemOf(job.contract.file, error))
         .finally(() => options.onProgress?.(++done, jobs.length)),
     );
-    const runs = [...(asked?.withdrawn ?? []), ...outcomes.filter((outcome) => "results" in outcome)];
+    const runs = [...(used?.withdrawn ?? []), ...outcomes.filter((outcome) => "results" in outcome)];
     const problems = [
       ...selection.problems,
       ...outcomes.flatMap((outcome) => ("results" in outcome ? unmeasured(outcome) : [outcome])),

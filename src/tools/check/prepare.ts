@@ -31,11 +31,16 @@ export async function prepare({
   return [wanted, (await import("./configured-workspace.ts")).configuredWorkspace(config)];
 }
 
-export function nothingToCheck({ paths }: JobFilter, { unmonitored }: JobSelection): UserError {
+/** Throws where there is neither a job to run nor a problem to report. */
+export function refuseEmptySelection(
+  { paths }: JobFilter,
+  { jobs, problems, unmonitored }: JobSelection,
+): void {
+  if (jobs.length + problems.length > 0) return;
   const others = listOf(
     unmonitored.map(({ id, status }) => `${id} is ${status}`),
     5,
   );
   const hint = others && ` (${others}; name its file to check it all the same)`;
-  return new UserError(`Nothing to check: there is no monitored contract in ${listOf(paths)}${hint}.`);
+  throw new UserError(`Nothing to check: there is no monitored contract in ${listOf(paths)}${hint}.`);
 }

@@ -1,5 +1,5 @@
 import { type BudgetLimits, queryRefusal } from "../../checks/budget/limits.ts";
-import { type CheckScope, nothingToCheck, prepare } from "../check/prepare.ts";
+import { type CheckScope, prepare, refuseEmptySelection } from "../check/prepare.ts";
 import type { CheckProblem } from "../check/report.ts";
 import { type CheckJob, problemOf, selectJobs } from "../check/select.ts";
 import { findUnwatchable } from "../check/unwatchable.ts";
@@ -148,7 +148,7 @@ export async function explainContracts(options: ExplainOptions): Promise<Explain
   const [scope, workspace] = await prepare(options);
   try {
     const selection = await selectJobs(scope, workspace);
-    if (selection.jobs.length + selection.problems.length === 0) throw nothingToCheck(scope, selection);
+    refuseEmptySelection(scope, selection);
     const lineage = lineageOf(selection.jobs.map(({ contract }) => contract));
     const outcomes = await mapByWarehouse(selection.jobs, workspace.concurrencyOf, (job) =>
       explainJob(job, workspace, lineage.upstreamOf(job.contract.id), now, options.signal).catch(

@@ -1,4 +1,5 @@
 import type { Method } from "../../checks/result.ts";
+import { groupBy } from "../../lib/collections.ts";
 import { oneLine, paint, printable } from "../../lib/terminal.ts";
 import { formatBytes } from "../../lib/text/byte-size.ts";
 import { countOf, listOf } from "../../lib/text/format.ts";
@@ -34,17 +35,24 @@ function totalOf(queries: readonly ExplainedQuery[]): Estimate {
     queries.every(({ estimate }) => estimate?.[measure] !== undefined)
       ? queries.reduce((total, { estimate }) => total + (estimate?.[measure] ?? 0), 0)
       : undefined;
-  return { bytes: sum("bytes"), rows: sum("rows") };
+  // A sum of limits is a limit too, if they are all on the same side.
+  const [bound, ...others] = new Set(queries.map(({ estimate }) => estimate?.bound));
+  return { bytes: sum("bytes"), rows: sum("rows"), bound: others.length === 0 ? bound : undefined };
 }
 
 /** The checks that need no query, grouped by their method or by why they can't run. */
 function withoutQuery(checks: readonly ExplainedCheck[]): string[] {
-  const groups = new Map<string, string[]>();
-  for (const { check, method, status, message } of checks) {
-    const heading = method ? METHODS_WITHOUT_QUERY[method] : `Not measured (${status}): ${message}`;
-    if (heading) groups.set(heading, [...(groups.get(heading) ?? []), check]);
-  }
-  return [...groups].map(([heading, ids]) => block(paint("bold", oneLine(heading)), ids));
+  const groups = groupBy(checks, ({ method, status, message }) =>
+    method ? METHODS_WITHOUT_QUERY[method] : `Not measured (${status}): ${message}`,
+  );
+  return [...groups].flatMap(([heading, own]) =>
+    heading
+      ? block(
+          paint("bold", oneLine(heading)),
+          own.map(({ check }) => check),
+        )
+      : [],
+  );
 }
 
 function queryText(query: ExplainedQuery, number: number, { checks }: ExplainedRun): string {

@@ -46,22 +46,17 @@ function remedyOf(
   );
 }
 
-/** The checks that read the whole of a table on each run and how to avoid that, or a table that can't be watched. */
+/** The checks that read the whole of a table on each run, and how to avoid that. */
 export function warningsOf({ objects }: Contract, { checks, pruning }: Explanation): Warning[] {
   return objects.flatMap(({ name, window }) => {
-    const byRemedy = new Map<string, string[]>();
     const scans = checks.filter(
       ({ check, method }) => check.object === name && method === "scan" && !check.sweep,
     );
-    for (const planned of scans) {
-      const remedy = remedyOf(planned, window, pruning.get(name));
-      if (remedy) byRemedy.set(remedy, [...(byRemedy.get(remedy) ?? []), planned.check.id]);
-    }
-    return [...byRemedy].map(([remedy, ids]) => ({
-      object: name,
-      checks: ids,
-      message: `The whole table ${name} is read on each run. ${remedy}`,
-    }));
+    const byRemedy = groupBy(scans, (planned) => remedyOf(planned, window, pruning.get(name)));
+    return [...byRemedy].flatMap(([remedy, own]) => {
+      const message = `The whole table ${name} is read on each run. ${remedy}`;
+      return remedy ? { object: name, checks: own.map(({ check }) => check.id), message } : [];
+    });
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Severity } from "../../checks/check.ts";
 import type { Origin } from "../../contract/defaults/merge.ts";
 import type { Problem } from "../../contract/problems.ts";
+import { groupBy } from "../../lib/collections.ts";
 import { countOf, formatNumber } from "../../lib/text/format.ts";
 
 /** One clause of a contract, and whether it will be measured. */
@@ -37,9 +38,9 @@ export function enforcementOf({ contract, isDefaults, problems, checks }: Linted
       ? "not loaded"
       : "not loaded, because its defaults have an error";
   const enforced = checks.filter((check) => check.enforced);
-  const counts = new Map<string, number>();
-  for (const { metric } of enforced) counts.set(metric, (counts.get(metric) ?? 0) + 1);
-  const metrics = [...counts].map(([metric, count]) => `${metric} ${formatNumber(count)}`).join(", ");
+  const metrics = [...groupBy(enforced, ({ metric }) => metric)]
+    .map(([metric, own]) => `${metric} ${formatNumber(own.length)}`)
+    .join(", ");
   return `${contract}, ${formatNumber(enforced.length)} of ${countOf(checks.length, "clause")} enforced${metrics && ` (${metrics})`}`;
 }
 

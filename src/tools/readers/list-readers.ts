@@ -1,5 +1,5 @@
 import { queryBudget } from "../../checks/budget/query-budget.ts";
-import { type CheckScope, nothingToCheck, prepare } from "../check/prepare.ts";
+import { type CheckScope, prepare, refuseEmptySelection } from "../check/prepare.ts";
 import type { CheckProblem } from "../check/report.ts";
 import { selectJobs } from "../check/select.ts";
 import type { Workspace } from "../check/workspace.ts";
@@ -27,7 +27,7 @@ export async function listReaders(options: ReadersOptions): Promise<ReadersRepor
   const [scope, workspace] = await prepare(options);
   try {
     const selection = await selectJobs(scope, workspace);
-    if (selection.jobs.length + selection.problems.length === 0) throw nothingToCheck(scope, selection);
+    refuseEmptySelection(scope, selection);
     const contracts = new Map(
       selection.jobs.map(({ contract }) => [`${contract.major} ${contract.id}`, contract]),
     );

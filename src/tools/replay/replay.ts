@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type CheckScope, nothingToCheck, prepare } from "../check/prepare.ts";
+import { type CheckScope, prepare, refuseEmptySelection } from "../check/prepare.ts";
 import { type CheckJob, problemOf, type JobSelection, selectJobs, type JobFilter } from "../check/select.ts";
 import { loadRunRequest, type Workspace } from "../check/workspace.ts";
 import type { Check } from "../../checks/check.ts";
@@ -9,6 +9,7 @@ import { baselineStoreOf } from "../../checks/anomaly/model/baseline-store.ts";
 import type { CheckState } from "../../checks/result.ts";
 import { UserError } from "../../lib/errors.ts";
 import { groupBy } from "../../lib/collections.ts";
+import { compareText } from "../../lib/text/compare.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { Span } from "../../contract/window.ts";
@@ -109,7 +110,7 @@ async function replayJob(
     server: server.name,
     file: contract.file,
     queries,
-    alerts: [...byCheck.values()].flatMap(alertsIn).toSorted((a, b) => a.openedAt.localeCompare(b.openedAt)),
+    alerts: [...byCheck.values()].flatMap(alertsIn).toSorted((a, b) => compareText(a.openedAt, b.openedAt)),
     checks: all.filter(isReplayed).map(({ id }) => summaryOf(id, byCheck.get(id) ?? [])),
     notReplayed: all.filter((check) => !isReplayed(check)).map(({ id }) => id),
   };
@@ -138,7 +139,7 @@ export async function replayContract(options: ReplayOptions): Promise<ReplayRepo
     const selection = await (isPath
       ? selectJobs(wanted, workspace)
       : selectById(contract, wanted, workspace));
-    if (selection.jobs.length + selection.problems.length === 0) throw nothingToCheck(wanted, selection);
+    refuseEmptySelection(wanted, selection);
     const [runs, problems] = [[] as ReplayedRun[], [...selection.problems]];
     for (const job of selection.jobs) {
       await replayJob(job, workspace, { from, to }, options).then(

@@ -145,3 +145,17 @@ it("says what a window never sees, or else what its sweep reads", async () => {
     notes: [{ checks: ["t.code.nullValues.sweep"], message: expect.stringContaining("every 7d") }],
   });
 });
+
+it.each([
+  ["at least", ["lower", "lower"]],
+  ["at most", ["upper", "upper"]],
+  ["about", ["lower", "upper"]],
+  ["about", ["upper", undefined]],
+] as const)("gives the total as %s for estimates with the bounds %j", (qualifier, bounds) => {
+  const queries = bounds.map((bound) => ({ sql: "SELECT 1", checks: [], estimate: { bytes: 100, bound } }));
+  const run = { contract: "t", version: "1.0.0", server: "wh", file: "t.yaml", checks: [], queries };
+  const advice = { warnings: [], notes: [], maintenance: [], diagnoses: [], upstream: [] };
+  expect(explainText({ runs: [{ ...run, ...advice }], problems: [] })).toContain(
+    `2 queries, ${qualifier} 200`,
+  );
+});

@@ -1,4 +1,5 @@
 import { furtherSegments } from "../../../checks/segments/summary.ts";
+import { groupBy } from "../../../lib/collections.ts";
 import { countOf, formatInstant, formatNumber, listOf } from "../../../lib/text/format.ts";
 import type { CheckProblem, CheckReport, CheckResult, CheckRun } from "../report.ts";
 
@@ -44,20 +45,17 @@ export function worstFirst(runs: readonly CheckRun[]): CheckRun[] {
 
 /** All but the passes, worst first. An unreachable warehouse is one finding, not one for each check. */
 export function findingsOf({ results }: Pick<CheckRun, "results">): ReportEntry[] {
-  const groups = new Map<string, [CheckResult, ...CheckResult[]]>();
-  for (const result of results
+  const findings = results
     .filter(({ status }) => status !== "pass")
-    .toSorted((a, b) => rankOf(a) - rankOf(b))) {
-    const key = `${result.status} ${result.status === "fail" ? result.check : result.message}`;
-    const group = groups.get(key);
-    if (group) group.push(result);
-    else groups.set(key, [result]);
-  }
-  return [...groups.values()].map((group) => ({
-    grade: gradeOf(group[0]),
-    title: listOf(group.map(titleOf), 2),
-    result: group[0],
-  }));
+    .toSorted((a, b) => rankOf(a) - rankOf(b));
+  const groups = groupBy(
+    findings,
+    ({ status, check, message }) => `${status} ${status === "fail" ? check : message}`,
+  );
+  return [...groups.values()].flatMap((group) => {
+    const [result] = group;
+    return result ? { grade: gradeOf(result), title: listOf(group.map(titleOf), 2), result } : [];
+  });
 }
 
 /** A result's details that are not in its message. */
