@@ -7,13 +7,13 @@ import { formatOf } from "../../warehouses/duckdb/files/formats.ts";
 import { skippedTitleNote } from "../../warehouses/duckdb/files/reader/csv-header.ts";
 import { assumedEncodingNote } from "../../warehouses/duckdb/files/reader/text.ts";
 import { WarehouseError } from "../../warehouses/errors.ts";
-import type { Batch, Outputs, Rejection } from "./batch/batch.ts";
+import { type Batch, type Outputs, type Rejection, withoutInternalColumns } from "./batch/batch.ts";
 import { type Input, openBatch } from "./batch/open.ts";
 import { Output, STANDARD_STREAM } from "./batch/output.ts";
 import { conclude } from "./conclude.ts";
 import { reasonOf } from "./faults.ts";
 import { type BatchReport, letsRowsThrough } from "./report.ts";
-import { rowSorter } from "./sort-rows.ts";
+import { rowClassifier } from "./classify-rows.ts";
 import { compileExpressions } from "./sql/expressions.ts";
 import { planGate } from "./sql/plan.ts";
 import { readFindings, checkRows, openEngine } from "./sql/bad-rows.ts";
@@ -63,10 +63,10 @@ async function checkBatch(
   const refused = await compileExpressions(terms, engine, (alone) => planGate(alone, batch));
   const plan = planGate(terms, batch, refused);
   const counts = await checkRows(engine, plan, batch.parts);
-  const sort = rowSorter(terms, plan, counts);
+  const classify = rowClassifier(terms, plan, counts);
   await writeFile(rejections, "");
   for await (const page of readFindings(engine, counts.rows)) {
-    const bad = page.flatMap((findings) => sort(findings) ?? []);
+    const bad = page.flatMap((findings) => classify(findings) ?? []);
     if (terms.mode !== "quarantine" || bad.length === 0) continue;
     const lines = bad.map(({ row, violations }) =>
       JSON.stringify({ row, reasons: violations.map(reasonOf) } satisfies Rejection),
@@ -101,9 +101,7 @@ function explainFailure(error: unknown, { input, terms }: GateRequest, folder: s
   ]
     .filter((sentence) => isSqlError && sentence)
     .join("");
-  const message = messageOf(error)
-    .replace(/"#[^"]*",? ?/g, "")
-    .replace(join(folder, "batch.parquet"), "The file");
+  const message = withoutInternalColumns(messageOf(error)).replace(join(folder, "batch.parquet"), "The file");
   return new UserError(
     `Cannot gate ${sourceName(input)}. ${isSystemError ? `It can't be read: ${message}.` : message}${advice}`,
   );

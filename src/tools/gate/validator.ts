@@ -2,7 +2,7 @@ import type { Contract } from "../../contract/model.ts";
 import { UserError } from "../../lib/errors.ts";
 import { NO_OBJECT, parseViolation } from "./conclude.ts";
 import { reasonOf } from "./faults.ts";
-import { Intake } from "./records/intake.ts";
+import { RecordBatch } from "./records/record-batch.ts";
 import { type Fields, isObject } from "./records/json.ts";
 import { recordChecker } from "./records/record-checker.ts";
 import { type BadRow, type BatchReport, letsRowsThrough, type Mode, type Violation } from "./report.ts";
@@ -88,7 +88,7 @@ export function createValidator(contract: Contract, options: ValidatorOptions = 
   const terms = termsOf(contract, options);
   const { mode } = terms;
   const [checker, covers] = [recordChecker(terms), coverageOf(terms, options)];
-  const begin = (): Intake => new Intake(terms, checker, covers);
+  const begin = (): RecordBatch => new RecordBatch(terms, checker, covers);
   refuseUnusable(terms, begin().report());
   const verdictOnBad = (violations: readonly Violation[]): RecordVerdict => ({
     accepted: mode === "warn",
@@ -107,25 +107,25 @@ export function createValidator(contract: Contract, options: ValidatorOptions = 
     },
 
     validateAll<Row>(records: Iterable<Row>) {
-      const [intake, passed, bad] = [begin(), [] as Row[], [] as BadRecord<Row>[]];
+      const [batch, passed, bad] = [begin(), [] as Row[], [] as BadRecord<Row>[]];
       for (const record of records) {
-        const violations = intake.add(record);
-        if (violations.length > 0) bad.push({ row: intake.rows, record, violations });
+        const violations = batch.add(record);
+        if (violations.length > 0) bad.push({ row: batch.rows, record, violations });
         if (violations.length === 0 || mode === "warn") passed.push(record);
       }
-      const report = intake.report();
+      const report = batch.report();
       return { report, accepted: letsRowsThrough(report) ? passed : [], bad };
     },
 
     async *validateStream(records, { onBadRow, onReport } = {}) {
-      const intake = begin();
+      const batch = begin();
       for await (const record of records) {
-        const violations = intake.add(record);
-        if (violations.length > 0) await onBadRow?.({ row: intake.rows, record, violations });
+        const violations = batch.add(record);
+        if (violations.length > 0) await onBadRow?.({ row: batch.rows, record, violations });
         if (violations.length === 0 || mode === "warn") yield record;
         else if (mode === "reject") break;
       }
-      const report = intake.report();
+      const report = batch.report();
       await onReport?.(report);
       if (!letsRowsThrough(report)) throw new BatchRejectedError(report);
     },

@@ -3,7 +3,7 @@ import { nearest } from "../../../lib/text/suggest.ts";
 import { align, type Aligned } from "./align.ts";
 import { familiesOf } from "./types/families.ts";
 
-type Named = Property | SchemaObject;
+export type Named = Property | SchemaObject;
 
 /** What stays the same when something is only renamed: a property's type family, or an object's columns. */
 function shapeOf(named: Named): string {
@@ -11,7 +11,7 @@ function shapeOf(named: Named): string {
   return JSON.stringify(named.properties.map(({ name }) => name).sort());
 }
 
-function descriptionOf(named: Named): string | undefined {
+export function descriptionOf(named: Named): string | undefined {
   return "meaning" in named ? named.meaning.description : named.description;
 }
 

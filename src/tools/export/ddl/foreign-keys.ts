@@ -51,7 +51,8 @@ export class ForeignKeys {
       if (parent && parent !== child) this.#parents.set(child, [...(this.#parents.get(child) ?? []), parent]);
       return child.addConstraint(sql);
     }
-    if (!ddl.foreignKeys.canBeAddedLater) throw new LeftOut(`${title} has no circle of foreign keys`);
+    if (!ddl.foreignKeys.canBeAddedLater)
+      throw new LeftOut(`${title} does not support a cycle of foreign keys`);
     this.later.push(`ALTER TABLE ${child.name} ADD ${sql}`);
   }
 

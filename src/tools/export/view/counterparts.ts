@@ -1,8 +1,6 @@
-import type { Contract, Property, SchemaObject } from "../../../contract/model.ts";
+import type { Contract, SchemaObject } from "../../../contract/model.ts";
 import { align, alignNamed, both, type Pair } from "../../diff/compare/align.ts";
-import { likelyRenames } from "../../diff/compare/renames.ts";
-
-type Named = Property | SchemaObject;
+import { descriptionOf, likelyRenames, type Named } from "../../diff/compare/renames.ts";
 
 export interface Matches<T> {
   /** By the old version's: what is certainly the same thing in the new one. */
@@ -15,8 +13,6 @@ export interface Matches<T> {
 export function counterpartsOf<T extends Named>(sides: Pair<readonly T[]>): Matches<T> {
   const byName = alignNamed(sides);
   const soleDescription = (named: T): string | undefined => {
-    const descriptionOf = (one: Named): string | undefined =>
-      "meaning" in one ? one.meaning.description : one.description;
     const isShared = Object.values(
       both(sides, (all) => all.filter((one) => descriptionOf(one) === descriptionOf(named)).length > 1),
     );

@@ -16,6 +16,11 @@ export function rawName(index: number): string {
   return `#raw${index}`;
 }
 
+/** DuckDB's errors suggest columns. Those that start with `#` are the gate's own, and mean nothing to a user. */
+export function withoutInternalColumns(message: string): string {
+  return message.replace(/"#[^"]*",? ?/g, "");
+}
+
 /** Some of a batch's rows, at least one, in files that DuckDB can read. */
 export interface Part {
   /** Also those that can't be parsed. */

@@ -9,7 +9,7 @@ import { truncate } from "../../../lib/text/format.ts";
 import type { Connection } from "../../../warehouses/duckdb/connection.ts";
 import { quoteName } from "../../../warehouses/duckdb/quote.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
-import { type Batch, rawName, ROW } from "../batch/batch.ts";
+import { type Batch, rawName, ROW, withoutInternalColumns } from "../batch/batch.ts";
 import { notApplicable, type Settled } from "../conclude.ts";
 import { type ExpressionCheck, type GateTerms, isExpressionCheck } from "../terms.ts";
 import type { GatePlan } from "./plan.ts";
@@ -90,7 +90,7 @@ export async function compileExpressions(
       await engine.run(alone.countBad(`SELECT ${[`0 AS ${ROW}`, ...columns].join(", ")} LIMIT 0`));
     } catch (error) {
       if (!(error instanceof WarehouseError)) throw error;
-      const reason = truncate(error.message.replace(/"#[^"]*",? ?/g, ""), 300);
+      const reason = truncate(withoutInternalColumns(error.message), 300);
       errors.set(
         check,
         notApplicable(new PlanError("error", `The expression must be SQL for DuckDB. ${reason}`)),

@@ -5,10 +5,10 @@ import { quoteName } from "../../../warehouses/duckdb/quote.ts";
 import { byVariant, isMistyped, type TypedColumn } from "./typed-column.ts";
 
 /** Whether a filter or an expression may refer to this column. A false positive does no harm. */
-export function mentions(filter: string | undefined, name: string): boolean {
-  if (filter === undefined || name === "") return false;
+export function mentions(sql: string | undefined, name: string): boolean {
+  if (sql === undefined || name === "") return false;
   const word = escapeRegExp(name.replaceAll('"', '""'));
-  return new RegExp(`(?<![\\p{L}\\d_])${word}(?![\\p{L}\\d_])`, "iu").test(filter);
+  return new RegExp(`(?<![\\p{L}\\d_])${word}(?![\\p{L}\\d_])`, "iu").test(sql);
 }
 
 /** Selects the column's typed value under the name that a contract's own SQL knows. */

@@ -36,8 +36,8 @@ export function reachableTarget(
   return isAmbiguous || isOut ? undefined : target;
 }
 
-function parentIdsOf(dependant: Pick<DbtNode, "depends_on">): string[] {
-  return dependant.depends_on?.nodes ?? [];
+function parentIdsOf(dependent: Pick<DbtNode, "depends_on">): string[] {
+  return dependent.depends_on?.nodes ?? [];
 }
 
 /** A manifest's tables, with their tests and dependencies. */
@@ -118,8 +118,8 @@ export class Project {
   }
 
   /** The tables that something reads, also through ephemeral models. */
-  parentsOf(dependant: Pick<DbtNode, "depends_on">): DbtNode[] {
-    const parents = parentIdsOf(dependant).flatMap((id) => {
+  parentsOf(dependent: Pick<DbtNode, "depends_on">): DbtNode[] {
+    const parents = parentIdsOf(dependent).flatMap((id) => {
       const parent = this.#nodes.get(id);
       if (parent?.config?.materialized === "ephemeral") return this.parentsOf(parent);
       return parent && TABLE_TYPES.includes(parent.resource_type) ? [parent] : [];

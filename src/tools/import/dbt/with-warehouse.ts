@@ -6,7 +6,7 @@ import { draftContract, type LiveOptions } from "../live/import-live.ts";
 import { type OpenSchema, withOpenSchema } from "../live/open-schema.ts";
 import { ProfileBudget } from "../profile/budget.ts";
 import { profileContracts } from "../profile/profile.ts";
-import { draftTables, isTableError } from "../live/read-tables.ts";
+import { draftTables, findTable } from "../live/read-tables.ts";
 import { validateDraft } from "../live/validate.ts";
 import type { ModelDraft } from "./draft-model.ts";
 import { type Project, tableNameOf } from "./project.ts";
@@ -31,8 +31,9 @@ function combineColumn(
   own: ColumnDraft,
   live: ColumnDraft,
   subject: string,
-  { opened, isEnforced, note }: Combination,
+  combination: Combination,
 ): ColumnDraft {
+  const { opened, isEnforced, note } = combination;
   const declared =
     own.physicalType === undefined ? undefined : opened.warehouse.dialect.parseType(own.physicalType);
   const fits =
@@ -43,7 +44,6 @@ function combineColumn(
       `${subject}: dbt says ${declared.name} and the table has ${live.type?.name}. The contract has ${isEnforced ? "dbt's type, which is enforced" : "the table's type"}.`,
     );
   const typed = declared && (fits || isEnforced) ? own : live;
-  const combination = { opened, isEnforced, note };
   return {
     ...live,
     ...own,
@@ -123,10 +123,7 @@ async function withTable(
   note: Note,
 ): Promise<ContractDraft | undefined> {
   const { node, draft, table } = model;
-  const found = await opened.session.describe({ name: tableNameOf(node) }).catch((error: unknown) => {
-    if (isTableError(error)) return { missing: error.message };
-    throw error;
-  });
+  const found = await findTable(opened.session, tableNameOf(node));
   if ("missing" in found) {
     note(`${table.name}: has only what dbt says. ${found.missing}`);
     return undefined;
@@ -158,17 +155,21 @@ export async function withWarehouse(
   const onProgress: LiveOptions["onProgress"] = (_done, _total, table) =>
     options.onProgress?.((done += 1), total, table);
   for (const group of groupBy(models, (model) => JSON.stringify(placeOf(model))).values()) {
-    await withOpenSchema({ ...options, ...(group[0] && placeOf(group[0])) }, undefined, async (opened) => {
-      const redactedNote: Note = (text) => note(opened.redact(text));
-      for (const model of group) {
-        const draft = await withTable(opened, model, options.now, redactedNote);
-        if (draft) drafts.set(model, draft);
-        else done += model.draft.tables.length;
-      }
-      const built = group.flatMap((model) => drafts.get(model) ?? []);
-      if (options.profile)
-        await profileContracts(opened, built, { ...options, budget, onProgress }, redactedNote);
-    });
+    await withOpenSchema(
+      { ...options, ...(group[0] && placeOf(group[0])) },
+      undefined,
+      note,
+      async (opened, redactedNote) => {
+        for (const model of group) {
+          const draft = await withTable(opened, model, options.now, redactedNote);
+          if (draft) drafts.set(model, draft);
+          else done += model.draft.tables.length;
+        }
+        const built = group.flatMap((model) => drafts.get(model) ?? []);
+        if (options.profile)
+          await profileContracts(opened, built, { ...options, budget, onProgress }, redactedNote);
+      },
+    );
   }
   return drafts;
 }

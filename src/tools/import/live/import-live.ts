@@ -47,8 +47,7 @@ export async function draftContract(
 export function importLive(given: LiveOptions, note: Note): Promise<ContractDraft[]> {
   const options = splitSchema(given);
   const { names, now, profile: isProfiled } = options;
-  return withOpenSchema(options, undefined, async (opened) => {
-    const redactedNote: Note = (text) => note(opened.redact(text));
+  return withOpenSchema(options, undefined, note, async (opened, redactedNote) => {
     const found: Table[] = names.length > 0 ? [] : await describeAllTables(opened, redactedNote);
     for (const name of names) found.push(await describeTable(opened, name));
     // The contract is ODCS 3.1, whose servers have no encoding.

@@ -10,6 +10,7 @@ import { listOf } from "../../../lib/text/format.ts";
 import type { Budget } from "../../../checks/run/run.ts";
 import type { Session, Warehouse } from "../../../warehouses/adapter.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
+import type { Note } from "../draft.ts";
 import { parseDraft } from "../odcs.ts";
 
 export interface SchemaLocation {
@@ -62,11 +63,12 @@ async function loadWorkspace(
   ];
 }
 
-/** Runs `work` on the schema that the options name, or on that of an existing contract. */
+/** Runs `work` on the schema that the options name, or on that of an existing contract. Its notes are redacted. */
 export async function withOpenSchema<T>(
   location: SchemaLocation,
   existing: Contract | undefined,
-  work: (opened: OpenSchema) => Promise<T>,
+  note: Note,
+  work: (opened: OpenSchema, note: Note) => Promise<T>,
 ): Promise<T> {
   const [workspace, contract] = await loadWorkspace(location, existing);
   try {
@@ -81,7 +83,8 @@ export async function withOpenSchema<T>(
     const warehouse = await workspace.warehouses.get(target.warehouse);
     const session = await warehouse.open({ contract: contract.id, server, signal });
     try {
-      return await work({ warehouse, session, server, signal, budget, redact: workspace.redact });
+      const { redact } = workspace;
+      return await work({ warehouse, session, server, signal, budget, redact }, (text) => note(redact(text)));
     } finally {
       await session.close();
     }

@@ -1,6 +1,6 @@
 import type { SchemaObject } from "../../../contract/model.ts";
 import { UserError } from "../../../lib/errors.ts";
-import type { Table } from "../../../warehouses/adapter.ts";
+import type { Session, Table } from "../../../warehouses/adapter.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
 import { expressibleKeys } from "../references.ts";
 import type { Note, TableDraft } from "../draft.ts";
@@ -27,15 +27,20 @@ export async function describeTable(
   return found;
 }
 
+/** A table that can't be described counts as missing, with the reason. */
+export function findTable(session: Session, name: string): Promise<Table | { missing: string }> {
+  return session.describe({ name }).catch((error: unknown) => {
+    if (isTableError(error)) return { missing: error.message };
+    throw error;
+  });
+}
+
 /** A table that can't be described is skipped, with a note. */
 export async function describeAllTables({ session, server }: OpenSchema, note: Note): Promise<Table[]> {
   if (!session.inventory) throw new UserError("This warehouse's plug-in can't list its tables. Name them.");
   const tables: Table[] = [];
   for (const name of (await session.inventory.listTables()).toSorted()) {
-    const found = await session.describe({ name }).catch((error: unknown) => {
-      if (isTableError(error)) return { missing: error.message };
-      throw error;
-    });
+    const found = await findTable(session, name);
     if ("missing" in found) note(`${name}: left out. ${found.missing}`);
     else tables.push(found);
   }

@@ -13,9 +13,13 @@ export interface SourceSchema extends Pick<TypeContext, "parseType" | "typeTarge
 
 function objectEdits(object: SchemaObject, index: number, table: TableDraft, context: TypeContext): Edit[] {
   const location = { path: ["schema", index], name: object.name };
-  const appending = (key: string, value: unknown, what: string): Edit => {
-    return { kind: "append", path: location.path, key, value, summary: `${object.name}: add ${what}` };
-  };
+  const appending = (key: string, value: unknown, what: string): Edit => ({
+    kind: "append",
+    path: location.path,
+    key,
+    value,
+    summary: `${object.name}: add ${what}`,
+  });
   return [
     ...(object.description === undefined ? setKey(location, "description", table.description) : []),
     ...columnEdits(location, object.properties, table.columns, context, table, object.measures),

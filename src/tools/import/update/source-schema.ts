@@ -49,8 +49,7 @@ export function readWarehouseSchema(
   note: Note,
   models: readonly ModelDraft[] = [],
 ): Promise<SourceSchema> {
-  return withOpenSchema(options, contract, async (opened) => {
-    const redactedNote: Note = (text) => note(opened.redact(text));
+  return withOpenSchema(options, contract, note, async (opened, redactedNote) => {
     const known = [];
     for (const object of contract.objects)
       known.push({ object, table: await describeTable(opened, object.physicalName, object) });

@@ -10,7 +10,7 @@ function without(own: readonly Constraint[], others: readonly Constraint[]): Con
   return own.filter((constraint) => !others.some((other) => isEquivalent(constraint, other)));
 }
 
-/** Pairs by the first keys, and what is left by the second, but for those that `isEligible` refuses. */
+/** Pairs by `keys` those that `first` left unpaired and that are eligible. */
 function alignFurther(
   first: Aligned<Constraint>,
   isEligible: Pair<(constraint: Constraint) => boolean>,

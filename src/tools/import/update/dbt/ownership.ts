@@ -59,7 +59,9 @@ export class Ownership {
   readonly #uncompiled: readonly string[];
   /** The words in a person's parts, since those may name a column. */
   readonly #mentioned: ReadonlySet<string>;
+  /** The digests of parts that dbt states and a person wrote first. They are not recorded. */
   readonly #authors = new Set<string>();
+  /** The recorded digests of uncompiled rules, which are recorded again. */
   readonly #carried: string[] = [];
 
   /** `uncompiled` has the ids of rules that stay as they are, as the manifest lacks their SQL. */

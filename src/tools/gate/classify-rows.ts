@@ -9,7 +9,7 @@ import type { GateTerms } from "./terms.ts";
  * Makes a function that takes the rows' findings in their order, counts them, and returns the bad rows.
  * Which of equal keys stays is not left to SQL: with two keys, a row that loses on one must not win on the other.
  */
-export function rowSorter(
+export function rowClassifier(
   terms: GateTerms,
   { faults, keys }: GatePlan,
   counts: BatchCounts,

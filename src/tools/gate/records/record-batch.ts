@@ -7,7 +7,7 @@ import { type Fields, isObject } from "./json.ts";
 import type { RecordChecker } from "./record-checker.ts";
 
 /** One batch of records, which are added in their order. */
-export class Intake {
+export class RecordBatch {
   readonly #terms: GateTerms;
   readonly #checker: RecordChecker;
   readonly #covers: (record: Fields) => boolean;
