@@ -2,7 +2,13 @@ import type { Method, Result } from "../../checks/result.ts";
 
 export type CheckResult = Omit<
   Result,
-  "state" | "missingTable" | "failingSegments" | "skippedSegments" | "unlistedSegments" | "method"
+  | "state"
+  | "missingTable"
+  | "newestRowAt"
+  | "failingSegments"
+  | "skippedSegments"
+  | "unlistedSegments"
+  | "method"
 > & {
   /** Absent where nothing was measured. Only the daemon has earlier runs to build on. */
   readonly method?: Exclude<Method, "incremental">;
