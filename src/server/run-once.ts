@@ -14,7 +14,7 @@ import type { DaemonSettings } from "./context.ts";
 import { discoverDueReaders } from "./services/discover-readers.ts";
 import { startHeartbeat } from "./services/heartbeat.ts";
 import { pruneHistory } from "./services/retention.ts";
-import { notifyOfChangesOnce } from "./services/notice-periods.ts";
+import { notifyOfChangesOnce } from "./services/change-notifications.ts";
 import { enqueueWeeklyDigests } from "./services/weekly-digest.ts";
 import { openRunner, type Runner } from "./scheduler/runner.ts";
 import { runTarget } from "./scheduler/run-target.ts";

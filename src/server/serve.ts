@@ -15,7 +15,7 @@ import { discoverDueReaders } from "./services/discover-readers.ts";
 import { startHeartbeat } from "./services/heartbeat.ts";
 import { pruneHistory } from "./services/retention.ts";
 import { RunMetrics } from "./api/metrics.ts";
-import { startChangeNotifications } from "./services/notice-periods.ts";
+import { startChangeNotifications } from "./services/change-notifications.ts";
 import { startWeeklyDigests } from "./services/weekly-digest.ts";
 import { openRunner, type Runner } from "./scheduler/runner.ts";
 import { probeRoutes } from "./api/probes.ts";

@@ -79,7 +79,7 @@ export class StoreClient extends PostgresClient {
       const begin = statement.sql === "BEGIN;" ? BEGIN : statement.sql;
       return await super._query(connection, Object.assign(statement, { sql: begin + settings }));
     } catch (error) {
-      if (STALE_SESSION.has(sqlStateOf(error) ?? "")) discard(connection, error);
+      if (STALE_SESSION.has(sqlStateOf(error))) discard(connection, error);
       throw error;
     }
   }

@@ -1,7 +1,7 @@
 import { Socket } from "node:net";
 import type { Knex } from "knex";
 import { messageOf, UserError } from "../lib/errors.ts";
-import { MINUTE } from "../lib/time/units.ts";
+import { MINUTE, SECOND } from "../lib/time/units.ts";
 import { readConnectionUrl, weakSslModeOf } from "../warehouses/postgres/connection-url.ts";
 import { connect } from "./connect.ts";
 import { explainWriteFailure, isStoreOutage, MISSING_GRANT, sqlStateOf, StoreOutageError } from "./errors.ts";
@@ -54,7 +54,8 @@ function connectTo(url: () => string, statementSeconds: number): Knex {
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       ...(readConnectionUrl(url()) as Knex.PgConnectionConfig),
-      stream: () => socketWithIdleTimeout(statementSeconds * 1250),
+      // A little longer than a statement may take, so that a server which answers reports its own timeout first.
+      stream: () => socketWithIdleTimeout(1.25 * statementSeconds * SECOND),
       // The TLS files are read again from time to time, because they may have been renewed.
       expirationChecker: expiresIn(10 * MINUTE, url),
     }),

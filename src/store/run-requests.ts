@@ -1,9 +1,9 @@
 import type { Knex } from "knex";
 import type { TargetKey } from "./catalog/keys.ts";
 import { bindingsOf, IS_TARGET } from "./catalog/targets.ts";
-import { lock, selectRows } from "./sql.ts";
+import { iso, lock, selectRows } from "./sql.ts";
 import { type Health, healthOf, worstOf } from "./history/health.ts";
-import { type Counts, FINDINGS, iso, type RecordedResult, RESULT_FIELDS } from "./history/results.ts";
+import { type Counts, FINDINGS, type RecordedResult, RESULT_FIELDS } from "./history/results.ts";
 
 export interface NewRunRequest {
   /** A UUID. */

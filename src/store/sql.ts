@@ -53,3 +53,8 @@ export function toJson(value: unknown): string {
     escape === "\\\\" ? escape : "\uFFFD",
   );
 }
+
+/** SQL that formats an instant like `toISOString`. The colons are quoted so that knex doesn't read them as bindings. */
+export function iso(column: string): string {
+  return `to_char(${column}, 'YYYY-MM-DD"T"HH24":"MI":"SS.MS"Z"')`;
+}

@@ -1,4 +1,4 @@
-import type { Fact, Message } from "../../channels/notification.ts";
+import type { Message } from "../../channels/notification.ts";
 import { describeWaiver } from "../../checks/waivers.ts";
 import type { Contract, Waiver } from "../../contract/model.ts";
 import { ownersOf } from "../../contract/owners.ts";
@@ -7,6 +7,7 @@ import type { Difference } from "../../tools/diff/difference.ts";
 import { hasMoved } from "../../tools/diff/policy/consumers.ts";
 import type { Deprecation, ChangeEvent } from "./events.ts";
 import { HOUR, SECOND } from "../../lib/time/units.ts";
+import { factsOf } from "../messages/phrases.ts";
 
 type Text = Pick<Message, "title" | "summary">;
 
@@ -99,11 +100,10 @@ function waiverFinding(waiver: Waiver): Message["findings"][number] {
 
 export function messageFor(event: ChangeEvent, now: Date): Message {
   const { contract } = event;
-  const owners = listOf(ownersOf(contract, now));
-  const facts: Fact[] = [
-    { label: "Contract", text: `${contract.id} ${contract.version}` },
-    ...(owners ? [{ label: "Owner", text: owners }] : []),
-  ];
+  const facts = factsOf({
+    Contract: `${contract.id} ${contract.version}`,
+    Owner: listOf(ownersOf(contract, now)),
+  });
   const text = textOf(event, now);
   const findings =
     "differences" in event

@@ -1,15 +1,15 @@
-import { channelOf } from "../../channels/registry.ts";
 import { withAffected } from "../causes/affected.ts";
 import { amend, type IncidentEvent, type PendingNotification, unchanged } from "./change.ts";
 import type { Incident } from "./incident.ts";
 import { withEndings } from "./lifecycle.ts";
-import { earliestRechecks } from "./rechecks.ts";
+import { withRechecks } from "./rechecks.ts";
 import { endingOf } from "./incident-check.ts";
 import { publish, type Update } from "../notifications/publish.ts";
 import { type Silence, withSilences } from "./silence.ts";
 import { isOverFor, knowsCheck, notify, notifyOfEnds } from "../notifications/subscribers.ts";
 import type { Instant } from "../../lib/time/units.ts";
 import type { RecheckState } from "./recheck-state.ts";
+import { isProgram } from "../notifications/routing.ts";
 
 /**
  * People see an acknowledgement as an edited message, and get a reply only where it has a note. A pager can't be edited,
@@ -24,8 +24,7 @@ export function acknowledged(incident: Incident, by: string, now: Instant, note?
   );
   const pending = incident.listeners
     .filter(
-      ({ audience, recipient }) =>
-        (note !== undefined || channelOf(recipient).traits.reaches === "programs") && audience !== "consumer",
+      ({ audience, recipient }) => (note !== undefined || isProgram(recipient)) && audience !== "consumer",
     )
     .map((to): PendingNotification => ({ to, reason: "acknowledged" }));
   return publish(notify(change, pending), now);
@@ -51,8 +50,7 @@ export function markedAsExpected(
   const announced = marked.filter(({ owner }) => owner).map(({ check }) => check);
   const replies = incident.listeners.flatMap((to): PendingNotification[] => {
     const known = announced.filter((check) => knowsCheck(to, check));
-    const isPerson = channelOf(to.recipient).traits.reaches !== "programs";
-    const getsReply = isPerson && known.length > 0 && !isOverFor(to, change.incident);
+    const getsReply = !isProgram(to.recipient) && known.length > 0 && !isOverFor(to, change.incident);
     return getsReply ? [{ to, reason: "expected", checks: known }] : [];
   });
   return publish(notifyOfEnds(notify(change, replies)), now);
@@ -80,7 +78,7 @@ export function recheckAfterSilences(
   const rechecks = incidents.flatMap(({ problems }) =>
     problems.map(({ check, silenced }) => ({ check, at: silenced?.until ?? now })),
   );
-  return { ...recheckState, looks: earliestRechecks([...recheckState.looks, ...rechecks]) };
+  return withRechecks(recheckState, rechecks);
 }
 
 /** Ends an incident of a contract that is no longer monitored. */

@@ -49,8 +49,13 @@ export function rechecksAfter(
   return earliestRechecks([...rechecks, ...windowedRechecks(rechecks, outcomes)]);
 }
 
+/** Adds rechecks. A check that has an earlier one keeps that. */
+export function withRechecks(state: RecheckState, rechecks: readonly Recheck[]): RecheckState {
+  return { ...state, looks: earliestRechecks([...state.looks, ...rechecks]) };
+}
+
 /** One recheck for each check, in a fixed order, so that an unchanged plan compares equal. */
-export function earliestRechecks(rechecks: readonly Recheck[]): Recheck[] {
+function earliestRechecks(rechecks: readonly Recheck[]): Recheck[] {
   const earliest = new Map<string, Instant>();
   for (const { check, at } of rechecks) earliest.set(check, Math.min(at, earliest.get(check) ?? at));
   return [...earliest].map(([check, at]) => ({ check, at })).sort((a, b) => compareText(a.check, b.check));

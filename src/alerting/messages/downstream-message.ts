@@ -1,10 +1,10 @@
 import type { Fact, Finding, Message } from "../../channels/notification.ts";
-import { channelOf } from "../../channels/registry.ts";
 import { listOf } from "../../lib/text/format.ts";
 import { type AffectedCheck, type Incident, isGoodEnding, type Subscriber } from "../incidents/incident.ts";
 import { followedBy, isOwner } from "../notifications/subscribers.ts";
 import { explainEnding, headlineOf, worstEnding } from "./end-message.ts";
 import { factsOf, lengthOf, subjectOf, tablesOf, timeOf } from "./phrases.ts";
+import { isProgram } from "../notifications/routing.ts";
 
 function affectedFinding({ subject, title, text }: AffectedCheck): Finding {
   return { title, text, facts: [{ label: "Table", text: subject }] };
@@ -62,9 +62,7 @@ export function downstreamEndMessage(root: Incident, subscriber: Subscriber): Me
   const endedAt = Math.max(...followed.map(({ ended }) => ended?.at ?? beganAt));
   // No page was triggered for an owner, so there is none to resolve.
   const isQuiet =
-    subscriber.downstream?.role === "owner" &&
-    !subscriber.checks &&
-    channelOf(subscriber.recipient).traits.reaches === "programs";
+    subscriber.downstream?.role === "owner" && !subscriber.checks && isProgram(subscriber.recipient);
   return {
     state: isQuiet ? "info" : "resolved",
     ...(!isGoodEnding(how) && { unrepaired: how === "agedOut" ? how : "closed" }),

@@ -1,9 +1,8 @@
 import type { Recipient } from "../../channels/notification.ts";
 import { distinct, isSameRecipient } from "../../channels/recipients.ts";
-import { channelOf } from "../../channels/registry.ts";
 import { amend, type IncidentChange, type PendingNotification } from "../incidents/change.ts";
 import { type Incident, mayAlert, isSerious, type IncidentCheck } from "../incidents/incident.ts";
-import { contactRecipients } from "./routing.ts";
+import { contactRecipients, isProgram } from "./routing.ts";
 import type { IncidentContext } from "../incidents/context.ts";
 import { clamp, HOUR, type Instant, SECOND } from "../../lib/time/units.ts";
 import { notify, subscribe, subscriberAt } from "./subscribers.ts";
@@ -49,12 +48,12 @@ export function notifyConsumers(change: IncidentChange, context: IncidentContext
       };
     },
   );
-  // One who follows it as the root of a table downstream has been notified of this fault. A program that got only
-  // an owner's notice has yet to be told that its data is bad.
+  // A recipient that follows this incident for a table downstream knows of the fault already. The exception is a program
+  // that follows it as that table's owner: that message paged nobody, so it has yet to learn that its data is bad.
   const follows = ({ to }: PendingNotification): boolean => {
     const subscriber = subscriberAt(incident, to.recipient);
     if (!subscriber?.downstream || subscriber.checks) return false;
-    return subscriber.downstream.role === "consumer" || channelOf(to.recipient).traits.reaches !== "programs";
+    return subscriber.downstream.role === "consumer" || !isProgram(to.recipient);
   };
   return notify(
     subscribe(change, ...pending.filter(follows).map(({ to }) => to)),

@@ -18,7 +18,7 @@ export function digestSize(title: string): number {
 }
 
 /** Several messages as one, with an item for each. */
-export function digestOf(messages: readonly Message[]): Message {
+export function digestMessage(messages: readonly Message[]): Message {
   const states = (["open", "acknowledged", "info", "resolved"] as const)
     .map((state) => ({ state, count: messages.filter((message) => message.state === state).length }))
     .filter(({ count }) => count > 0);

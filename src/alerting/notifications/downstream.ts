@@ -1,6 +1,5 @@
 import type { Recipient } from "../../channels/notification.ts";
 import { isSameRecipient } from "../../channels/recipients.ts";
-import { channelOf } from "../../channels/registry.ts";
 import type { Instant } from "../../lib/time/units.ts";
 import { affectedKey } from "../causes/affected.ts";
 import { isSameTable } from "../causes/explain.ts";
@@ -8,7 +7,7 @@ import { amend, type IncidentChange } from "../incidents/change.ts";
 import type { IncidentContext } from "../incidents/context.ts";
 import { type Incident, type IncidentCheck, type Subscriber } from "../incidents/incident.ts";
 import { affectedContacts, graceEnd } from "./consumers.ts";
-import { ownerRoute } from "./routing.ts";
+import { isProgram, ownerRoute } from "./routing.ts";
 import { isOwner, knowsCheck, notify, subscribe, subscriberAt, threadOf } from "./subscribers.ts";
 
 type Role = NonNullable<Subscriber["downstream"]>["role"];
@@ -89,7 +88,7 @@ export function shareThreads(changes: readonly IncidentChange[]): IncidentChange
       const opening = error.pending.find(
         ({ to, reason }) => reason === "opened" && isSameRecipient(to.recipient, recipient),
       );
-      if (!opening || opening.to.shown || channelOf(recipient).traits.reaches === "programs") continue;
+      if (!opening || opening.to.shown || isProgram(recipient)) continue;
       const to = { ...opening.to, shown, thread: threadOf(incident, recipient) };
       const pending = error.pending.map((each) => (each === opening ? { ...each, to } : each));
       byId.set(error.incident.id, { ...subscribe(error, to), pending });
@@ -115,7 +114,7 @@ export function hasMovedOn(
   now: Instant,
 ): boolean {
   const { downstream, checks, recipient } = subscriber;
-  if (!downstream || checks || channelOf(recipient).traits.reaches === "programs") return false;
+  if (!downstream || checks || isProgram(recipient)) return false;
   const stillFails = root.affected?.some(
     (entry) =>
       entry.ended?.at === now &&

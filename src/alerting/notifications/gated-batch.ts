@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { mentionsAmong } from "../../channels/contact.ts";
 import type { Message, Notification } from "../../channels/notification.ts";
 import type { CheckResult } from "../../tools/check/report.ts";
@@ -9,6 +8,8 @@ import { findingsOf } from "../../tools/check/report/findings.ts";
 import { countOf, formatNumber, listOf } from "../../lib/text/format.ts";
 import { type BatchReport, letsRowsThrough } from "../../tools/gate/report.ts";
 import { batchSummary } from "../../tools/gate/summary.ts";
+import { factsOf } from "../messages/phrases.ts";
+import { digestOf } from "../../lib/hash.ts";
 
 /** The prefix of the threads about batches. */
 export const BATCH_THREADS = "batch:";
@@ -59,7 +60,7 @@ function titleOf({ contract, report }: GatedBatch): string {
 function batchMessage(batch: GatedBatch, now: Date): Message {
   const { contract, source, report } = batch;
   const owners = ownersOf(contract, now);
-  const facts = Object.entries({
+  const facts = factsOf({
     Contract: `${contract.id} ${contract.version}`,
     Batch: source,
     "First bad rows": listOf(report.firstBadRows.map(({ row }) => formatNumber(row))),
@@ -71,7 +72,7 @@ function batchMessage(batch: GatedBatch, now: Date): Message {
     severity: hasErrorSeverity(report) ? "error" : "warning",
     title: titleOf(batch),
     summary: `${batchSummary(report)}${letsRowsThrough(report) ? "" : " Nothing was written."}`,
-    facts: facts.filter(([, text]) => text !== "").map(([label, text]) => ({ label, text })),
+    facts,
     findings: findingsOf({ results: report.results.filter(isUnsuccessful) }).map(({ title, result }) => ({
       title,
       text: result.message,
@@ -87,15 +88,8 @@ export function batchNotifications(batch: GatedBatch, channels: Channels, now: D
   const { contract, source, report } = batch;
   if (contract.settings.alerts === "shadow" || !report.results.some(isUnsuccessful)) return [];
   const findings = [report.firstBadRows.map(({ row }) => row), report.results.map(({ message }) => message)];
-  const identity = JSON.stringify([
-    contract.id,
-    contract.version,
-    report.object,
-    source,
-    report.outcome,
-    findings,
-  ]);
-  const thread = BATCH_THREADS + createHash("sha256").update(identity).digest("hex").slice(0, 32);
+  const thread =
+    BATCH_THREADS + digestOf(contract.id, contract.version, report.object, source, report.outcome, findings);
   const { audience, recipients } = ownerRoute(contract, channels, now);
   const message = batchMessage(batch, now);
   return recipients.map((recipient) => ({

@@ -1,7 +1,7 @@
 import { parseContact, parseSupportEntry, personalRecipients } from "../../channels/contact.ts";
 import type { Audience, Recipient } from "../../channels/notification.ts";
 import { distinct, isRoutable } from "../../channels/recipients.ts";
-import { consoleRecipient, type ChannelSettings, printsAlerts } from "../../channels/registry.ts";
+import { channelOf, type ChannelSettings, consoleRecipient, printsAlerts } from "../../channels/registry.ts";
 import type { Config } from "../../config/config.ts";
 import type { Contract, SupportChannel } from "../../contract/model.ts";
 import { ownersOf } from "../../contract/owners.ts";
@@ -12,6 +12,11 @@ export type Channels = ChannelSettings & Pick<Config, "operators">;
 export interface Route {
   readonly audience: Audience;
   readonly recipients: readonly Recipient[];
+}
+
+/** Whether it is a webhook or a pager, and not something that people read. */
+export function isProgram(recipient: Recipient): boolean {
+  return channelOf(recipient).traits.reaches === "programs";
 }
 
 /** Where the owner's alerts go. There is always a recipient. */

@@ -1,5 +1,5 @@
 import type { Audience, Message, Notification, Recipient } from "../../channels/notification.ts";
-import { isSameRecipient } from "../../channels/recipients.ts";
+import { isSameRecipient, keyOf } from "../../channels/recipients.ts";
 import { channelOf } from "../../channels/registry.ts";
 import type { Contract } from "../../contract/model.ts";
 import { ownersOf } from "../../contract/owners.ts";
@@ -9,7 +9,7 @@ import { DAY } from "../../lib/time/units.ts";
 import type { Incident } from "../incidents/incident.ts";
 import type { Silence } from "../incidents/silence.ts";
 import { factsOf, periodOf } from "../messages/phrases.ts";
-import { type Channels, ownerRoute } from "./routing.ts";
+import { type Channels, isProgram, ownerRoute } from "./routing.ts";
 import { followedBy, subscriberAt } from "./subscribers.ts";
 
 export interface NewSilence {
@@ -39,10 +39,8 @@ export function silenceNotifications(set: NewSilence, channels: Channels, now: D
   const followers = followerInterests(set).filter(
     ({ recipient }) => !owners.some((owner) => isSameRecipient(owner.recipient, recipient)),
   );
-  const people = [...owners, ...followers].filter(
-    ({ recipient }) => channelOf(recipient).traits.reaches !== "programs",
-  );
-  const byRecipient = groupBy(people, ({ recipient }) => `${recipient.channel} ${recipient.address}`);
+  const people = [...owners, ...followers].filter(({ recipient }) => !isProgram(recipient));
+  const byRecipient = groupBy(people, ({ recipient }) => keyOf(recipient));
   return [...byRecipient.values()].flatMap((own) =>
     own.slice(0, 1).map(({ audience, recipient }) => ({
       thread: `silence:${set.silence.id}`,

@@ -1,11 +1,10 @@
 import type { Audience, Notification, Recipient } from "../../channels/notification.ts";
 import { keyOf } from "../../channels/recipients.ts";
-import { channelOf } from "../../channels/registry.ts";
 import type { WeeklyDigestSettings } from "../../config/config.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { lastSlot } from "../../lib/time/slots.ts";
 import { DAY } from "../../lib/time/units.ts";
-import { type Channels, operatorRecipients } from "../notifications/routing.ts";
+import { type Channels, isProgram, operatorRecipients } from "../notifications/routing.ts";
 import { weeklyDigestMessage } from "./message.ts";
 import type { ContractWeek } from "./week.ts";
 
@@ -22,7 +21,7 @@ export function digestDueAt(settings: WeeklyDigestSettings, now: Date): Date | u
 
 /** A digest must not page anybody, so webhooks get none. */
 function readsDigests(recipient: Recipient): boolean {
-  return channelOf(recipient).traits.reaches !== "programs";
+  return !isProgram(recipient);
 }
 
 /** One digest for each recipient of an owner's alerts, of all its contracts, and one of everything for the operators. */

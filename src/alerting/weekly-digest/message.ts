@@ -3,16 +3,16 @@ import { formatBytes } from "../../lib/text/byte-size.ts";
 import {
   countOf,
   formatDuration,
-  formatInstant,
   formatNumber,
   formatPercent,
   listOf,
   truncate,
 } from "../../lib/text/format.ts";
-import { DAY, type Instant, SECOND } from "../../lib/time/units.ts";
+import { DAY, type Instant } from "../../lib/time/units.ts";
 import type { Attainment } from "../slo/attainment.ts";
 import type { ContractReport } from "../slo/report.ts";
 import type { ContractWeek, OpenIncident } from "./week.ts";
+import { lengthOf, timeOf } from "../messages/phrases.ts";
 
 // Five sections of this many lines fit in one Slack message.
 const MAX_LINES = 5;
@@ -107,7 +107,7 @@ function incidentSection(weeks: readonly ContractWeek[], now: Instant): Finding 
     );
   const lines = open.map((incident) => {
     const { contract, id, severity, openedAt, checks } = incident;
-    const age = formatDuration(Math.max(0, now - openedAt) / SECOND);
+    const age = lengthOf(now - openedAt);
     const state = incidentState(incident, now);
     return { label: contract, text: `${severity} ${id}, open for ${age} and ${state}: ${listOf(checks, 3)}` };
   });
@@ -130,7 +130,7 @@ function waiverSection(weeks: readonly ContractWeek[], now: Instant): Finding | 
     .toSorted((a, b) => a.endsAt - b.endsAt)
     .map(({ contract, check, reason, endsAt }) => ({
       label: contract,
-      text: `${check}, until ${formatInstant(new Date(endsAt))}: ${reason}`,
+      text: `${check}, until ${timeOf(endsAt)}: ${reason}`,
     }));
   const text = `${countOf(lines.length, "waiver")} will end within ${WAIVER_HORIZON_DAYS} days.`;
   return lines.length > 0 ? section("Waivers that end", text, lines) : undefined;

@@ -39,13 +39,13 @@ function findMatch(
   tokens: readonly AccessToken[],
   proofOf: (holder: AccessToken) => string,
 ): AccessToken | undefined {
-  const digest = digestOf(presented);
+  const digest = sha256(presented);
   const [match] = tokens.filter(
-    (holder) => timingSafeEqual(digestOf(proofOf(holder)), digest) && holder.token !== "",
+    (holder) => timingSafeEqual(sha256(proofOf(holder)), digest) && holder.token !== "",
   );
   return match;
 }
 
-function digestOf(text: string): Buffer {
+function sha256(text: string): Buffer {
   return createHash("sha256").update(text).digest();
 }

@@ -1,16 +1,16 @@
 import { Hono } from "hono";
-import { HTTPException } from "hono/http-exception";
 import type { Knex } from "knex";
 import { z } from "zod";
 import { pageIfLimited, peekPage } from "../queries/paging.ts";
 import { listResults, listRuns } from "../../store/history/results.ts";
 import { listStatuses } from "../../store/history/status.ts";
-import { explainUnknownName } from "../../store/catalog/names.ts";
+import { explainUnknownName, explainUnmonitored } from "../../store/catalog/names.ts";
 import { withStoreFailure } from "../../store/history/health.ts";
 import { findWriteFailure } from "../../store/writable.ts";
 import type { ApiEnv } from "./api.ts";
 import { instant, name, optionalPaging, paging, parseInput } from "./input.ts";
 import { described } from "./openapi.ts";
+import { NotFoundError } from "../../store/errors.ts";
 
 const statusQuery = z.strictObject({ contract: name.optional(), at: instant.optional(), ...optionalPaging });
 const runsQuery = statusQuery.extend({
@@ -23,7 +23,7 @@ const resultsQuery = runsQuery.extend({ check: name.optional() });
 /** For an empty result: a misspelt id must not look like an empty history. */
 async function refuseUnknown(db: Knex, contract: string, check?: string): Promise<void> {
   const message = await explainUnknownName(db, contract, check);
-  if (message !== undefined) throw new HTTPException(404, { message });
+  if (message !== undefined) throw new NotFoundError(message);
 }
 
 export const historyRoutes = new Hono<ApiEnv>()
@@ -38,10 +38,8 @@ export const historyRoutes = new Hono<ApiEnv>()
     async (c) => {
       const query = parseInput(statusQuery, c.req.query());
       const contracts = await listStatuses(c.var.db, query);
-      if (contracts.length === 0 && query.contract) {
-        await refuseUnknown(c.var.db, query.contract);
-        throw new HTTPException(404, { message: `"${query.contract}" is no longer monitored.` });
-      }
+      if (contracts.length === 0 && query.contract)
+        throw new NotFoundError(await explainUnmonitored(c.var.db, query.contract));
       const storeFailure = await findWriteFailure(c.var.db);
       const { items, ...page } = pageIfLimited(withStoreFailure(contracts, storeFailure), query);
       return c.json({ contracts: items, storeFailure, ...page });

@@ -1,5 +1,4 @@
 import { Hono } from "hono";
-import { HTTPException } from "hono/http-exception";
 import type { Knex } from "knex";
 import { z } from "zod";
 import { didYouMean } from "../../lib/text/suggest.ts";
@@ -9,6 +8,7 @@ import { pageIfLimited } from "../queries/paging.ts";
 import type { ApiEnv } from "./api.ts";
 import { instant, name, optionalPaging, parseInput, wholeNumber } from "./input.ts";
 import { described } from "./openapi.ts";
+import { NotFoundError } from "../../store/errors.ts";
 
 const MAX_DAYS = 1000;
 
@@ -28,7 +28,7 @@ async function refuseUnknown(db: Knex, filter: SloPeriodFilter): Promise<void> {
     const wanted = kind === "owner" ? filter.owner?.toLowerCase() : filter[kind];
     if (wanted === undefined || known[kind].includes(wanted)) continue;
     const message = `Nothing is monitored for the ${kind} "${wanted}".${didYouMean(wanted, known[kind])}`;
-    throw new HTTPException(404, { message });
+    throw new NotFoundError(message);
   }
 }
 
@@ -38,7 +38,7 @@ export const reportRoutes = new Hono<ApiEnv>().get(
     id: "getReport",
     summary: "How well each contract kept its objectives",
     query: reportQuery,
-    gives: "The figures of `contracts` and of `owners`.",
+    gives: "The SLO metrics of `contracts` and of `owners`.",
   }),
   async (c) => {
     const { days, limit, offset, ...filter } = parseInput(reportQuery, c.req.query());

@@ -16,7 +16,6 @@ import { saveLabels } from "../../store/catalog/labels.ts";
 import { saveDeclaredLineage } from "../../store/catalog/lineage.ts";
 import {
   saveReplica,
-  type KnownReplicaVersion,
   type ReplicaVersion,
   listReplicaVersions,
   syncFileAlerts,
@@ -31,6 +30,7 @@ import type { MonitoredEntry } from "./file-entry.ts";
 import type { Files } from "./file-reader.ts";
 import { refuseEmptiedDefaults } from "./emptied-defaults.ts";
 import { deferReductions } from "./grace-period.ts";
+import { groupBy } from "../../lib/collections.ts";
 
 export interface Reconciled {
   readonly files: number;
@@ -172,13 +172,7 @@ async function loadConflicts(
   replicaId: string,
   conflicting: readonly { stored: ContractKey }[],
 ): Promise<(stored: StoredContract) => VersionConflict> {
-  const byKey = new Map<string, KnownReplicaVersion[]>();
-  for (const version of await listReplicaVersions(
-    trx,
-    replicaId,
-    conflicting.map(({ stored }) => stored),
-  )) {
-    byKey.set(keyOf(version), [...(byKey.get(keyOf(version)) ?? []), version]);
-  }
+  const keys = conflicting.map(({ stored }) => stored);
+  const byKey = groupBy(await listReplicaVersions(trx, replicaId, keys), keyOf);
   return (stored) => ({ stored, versions: byKey.get(keyOf(stored)) ?? [] });
 }

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import type { ThreadHead } from "../../store/outbox/queue.ts";
 import { MAX_DIGEST_SIZE, digestSize } from "../../alerting/notifications/digest.ts";
 import { WEEKLY_DIGEST } from "../../alerting/weekly-digest/decide.ts";
+import { digestOf } from "../../lib/hash.ts";
 
 /** The notifications that go out as one message. */
 export interface DeliveryBatch {
@@ -38,6 +38,5 @@ function whatFits(heads: readonly ThreadHead[]): ThreadHead[] {
 }
 
 function idOf(heads: readonly ThreadHead[]): string {
-  const identity = JSON.stringify(heads.map(({ id, thread, createdAt }) => [id, thread, createdAt]));
-  return createHash("sha256").update(identity).digest("hex").slice(0, 32);
+  return digestOf(...heads.map(({ id, thread, createdAt }) => [id, thread, createdAt]));
 }

@@ -9,6 +9,7 @@ import type { DispatchContext } from "./context.ts";
 import { nextBatch } from "./batch.ts";
 import { digestThreshold, attemptDelivery } from "./attempt.ts";
 import { reportUndeliverable } from "./undeliverable.ts";
+import { groupBy } from "../../lib/collections.ts";
 
 /** A Retry-After of up to this many seconds is waited out, `RATE_LIMIT_WAITS` times for each recipient. */
 const MAX_WAIT_SECONDS = 10;
@@ -19,8 +20,7 @@ export async function drain(context: DispatchContext): Promise<void> {
   const tried = new Set<string>();
   do {
     const recipients = (await listWaitingLanes(context.db)).map((lane) => lane.recipient);
-    const services = [...new Set(recipients.map(serviceOf))];
-    const queues = services.map((service) => recipients.filter((each) => serviceOf(each) === service));
+    const queues = [...groupBy(recipients, serviceOf).values()];
     await Promise.all(queues.map((queue) => drainService(context, queue, tried)));
   } while (context.threads === undefined && (await reportUndeliverable(context)) > 0);
 }

@@ -1,7 +1,7 @@
 import type { LaneLease } from "../../store/outbox/lanes.ts";
 import { beginAttempt, type Root, findRoot, listMessageItems } from "../../store/outbox/queue.ts";
 import { markSkipped } from "../../store/outbox/settle.ts";
-import { digestOf } from "../../alerting/notifications/digest.ts";
+import { digestMessage } from "../../alerting/notifications/digest.ts";
 import type { Message } from "../../channels/notification.ts";
 import type { Delivery } from "../../channels/notifier.ts";
 import type { DispatchContext } from "./context.ts";
@@ -39,7 +39,7 @@ export async function prepare(
   const messages = (isEdit ? items : entries).map((item) => item.message);
   const isDigest = messages.length > 1;
   const incidentId = isDigest ? null : notification.incidentId;
-  const message = isDigest ? digestOf(messages) : (messages[0] ?? notification.message);
+  const message = isDigest ? digestMessage(messages) : (messages[0] ?? notification.message);
   const delivery = {
     ...notification,
     incidentId,

@@ -7,6 +7,7 @@ import { itemOf } from "../../alerting/notifications/digest.ts";
 import type { Message, Notification, Recipient } from "../../channels/notification.ts";
 import { contactOf, keyOf, serviceOf } from "../../channels/recipients.ts";
 import type { DispatchContext } from "./context.ts";
+import { groupBy } from "../../lib/collections.ts";
 
 /** The reason of a notification that reports others as undeliverable. */
 export const UNDELIVERABLE = "undeliverable";
@@ -21,8 +22,8 @@ export function reportUndeliverable({ db, config, now: clock }: DispatchContext)
   const now = clock();
   return db.transaction(async (trx) => {
     const undelivered = await takeUnreported(trx, new Date(now.getTime() - MIN_REPORT_INTERVAL), now);
-    const notifications = [...new Set(undelivered.map(({ fault }) => fault))].flatMap((fault) => {
-      const message = reportOf(undelivered.filter((each) => each.fault === fault));
+    const notifications = [...groupBy(undelivered, ({ fault }) => fault)].flatMap(([fault, own]) => {
+      const message = reportOf(own);
       const thread = `${UNDELIVERABLE}:${fault}:${now.toISOString()}`;
       const isUnaffected = (each: Recipient): boolean => keyOf(each) !== fault && serviceOf(each) !== fault;
       return operatorRecipients(config, isUnaffected).map((recipient): Notification => ({

@@ -12,7 +12,7 @@ import { listLatestResults, type TargetResults } from "../../store/history/lates
 import { NotFoundError } from "../../store/errors.ts";
 import { findWriteFailure } from "../../store/writable.ts";
 import { evaluateOutline, evaluateUse, type Use, type UsedContract, withdrawnUse } from "./evaluate-use.ts";
-import { parseStored } from "../../store/catalog/contracts.ts";
+import { type ContractText, parseStored } from "../../store/catalog/contracts.ts";
 
 export interface ConsumerStatus {
   readonly consumer: string;
@@ -128,7 +128,7 @@ export async function loadStatuses<Listed extends { consumer: string; contracts:
   }));
 }
 
-function parseOutline(stored: { readonly text: string; readonly file: string }): ContractOutline {
+function parseOutline(stored: ContractText): ContractOutline {
   const contract = parseStored(stored);
   return contractOutlineOf(contract, checksOf(contract));
 }

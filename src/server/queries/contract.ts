@@ -1,7 +1,6 @@
 import type { Knex } from "knex";
 import { maintenanceSilences } from "../../alerting/incidents/maintenance.ts";
 import type { SloMetrics } from "../../alerting/slo/report.ts";
-import { loadTarget } from "../../store/catalog/targets.ts";
 import { listColumnChanges, type RecordedColumnChange } from "../../store/history/columns.ts";
 import { listViolations } from "../../store/incidents/list.ts";
 import { readReport } from "../../store/slo/read-report.ts";
@@ -23,8 +22,6 @@ export interface VersionState extends Pick<
 }
 
 export interface ContractDetail extends ContractSummary, TrackRecord {
-  /** The configured warehouse that its server is. */
-  readonly warehouse: string;
   readonly terms: ContractTerms;
   /** Null where its loads are not watched. */
   readonly onChange: { readonly settleSeconds: number } | null;
@@ -69,7 +66,6 @@ export async function readContract(
   return {
     ...summary,
     ...record,
-    warehouse: (await loadTarget(db, targetOf(summary)))?.warehouse ?? server,
     terms: termsOf(contract, server, checks, now),
     onChange: watch ? { settleSeconds: watch.definition.settleSeconds } : null,
     figures: await readSloMetrics(db, summary, now),

@@ -7,7 +7,7 @@ import { parseStored, loadContractText } from "../../store/catalog/contracts.ts"
 import { listOf } from "../../lib/text/format.ts";
 import type { ContractKey } from "../../store/catalog/keys.ts";
 import { worstFirst } from "../../store/history/health.ts";
-import { explainUnknownName } from "../../store/catalog/names.ts";
+import { explainUnmonitored } from "../../store/catalog/names.ts";
 import { readSummaries, type ContractSummary, targetOf } from "./summary.ts";
 
 export interface ContractChoice {
@@ -32,11 +32,7 @@ export async function findContract(db: Knex, choice: ContractChoice, now: Date):
   );
   const contract = summary && (await loadCurrentContract(db, targetOf(summary)));
   if (summary && contract) return { summary, siblings, contract, checks: checksOf(contract) };
-  if (siblings.length === 0) {
-    throw new NotFoundError(
-      (await explainUnknownName(db, choice.contract)) ?? `"${choice.contract}" is no longer monitored.`,
-    );
-  }
+  if (siblings.length === 0) throw new NotFoundError(await explainUnmonitored(db, choice.contract));
   const places = listOf(siblings.map(({ version, server }) => `${version} on ${server}`));
   throw new NotFoundError(`"${choice.contract}" is monitored only as ${places}.`);
 }

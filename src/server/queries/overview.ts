@@ -1,9 +1,8 @@
 import type { Knex } from "knex";
-import { parseContract } from "../../contract/parse.ts";
 import { elementsMatching, type NamedElement } from "../../contract/search.ts";
 import { compareText } from "../../lib/text/compare.ts";
 import { listConsumerNames } from "../../store/catalog/consumers.ts";
-import { listContractTexts } from "../../store/catalog/contracts.ts";
+import { listContractTexts, parseReadable } from "../../store/catalog/contracts.ts";
 import { type Health, HEALTHS, worstFirst } from "../../store/history/health.ts";
 import { medianBySince } from "./checks.ts";
 import { type ConsumerRecord, isSameVersion, loadConsumerRecords } from "./consumer-record.ts";
@@ -125,9 +124,7 @@ async function loadConsumerView(
 async function loadHits(db: Knex, rows: OverviewRow[], words: readonly string[]): Promise<OverviewRow[]> {
   if (words.length === 0) return rows;
   const ids = rows.map(({ contract }) => contract);
-  const contracts = (await listContractTexts(db, ids)).flatMap(
-    ({ text, file }) => parseContract(text, file).contract ?? [],
-  );
+  const contracts = parseReadable(await listContractTexts(db, ids));
   return rows.map((row) => {
     const contract = contracts.find(({ id, major }) => id === row.contract && major === row.major);
     return { ...row, hits: contract ? elementsMatching(contract, words) : [] };

@@ -63,7 +63,7 @@ async function discover(
   for (const tables of groupBy(found, ({ contract, major, server }) =>
     JSON.stringify([contract, major, server]),
   ).values())
-    await store(runner, tables, now);
+    await saveReaders(runner, tables, now);
   const readers = found.reduce((count, table) => count + table.readers.length, 0);
   logger.info({ warehouse, tables: found.length, readers }, "Discovered readers");
   for (const reason of new Set(
@@ -85,7 +85,7 @@ async function loadJobs({ db, contractSync }: Runner, warehouse: string): Promis
 }
 
 /** The tables are those of one target. */
-async function store({ db }: Runner, tables: readonly TableReaders[], now: Date): Promise<void> {
+async function saveReaders({ db }: Runner, tables: readonly TableReaders[], now: Date): Promise<void> {
   const [first] = tables;
   if (!first) return;
   const target = { contractId: first.contract, major: first.major, server: first.server };

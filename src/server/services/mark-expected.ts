@@ -1,7 +1,7 @@
 import type { Knex } from "knex";
 import { markedAsExpected } from "../../alerting/incidents/actions.ts";
 import { type Incident, type IncidentCheck, markableChecks } from "../../alerting/incidents/incident.ts";
-import { earliestRechecks } from "../../alerting/incidents/rechecks.ts";
+import { withRechecks } from "../../alerting/incidents/rechecks.ts";
 import { UserError } from "../../lib/errors.ts";
 import { listOf } from "../../lib/text/format.ts";
 import { lockTarget } from "../../store/catalog/targets.ts";
@@ -42,8 +42,7 @@ export async function markExpected(trx: Knex.Transaction, request: MarkRequest):
   // Their latest results still fail, on the page and for `status`.
   const { recheckState } = await lockState(trx, target, now);
   const rechecks = checks.map((check) => ({ check, at: now.getTime() }));
-  const looks = earliestRechecks([...recheckState.looks, ...rechecks]);
-  await saveRecheckState(trx, target, { ...recheckState, looks });
+  await saveRecheckState(trx, target, withRechecks(recheckState, rechecks));
   return { incident: update.incident, checks };
 }
 

@@ -9,7 +9,7 @@ import { contractsOf } from "../../alerting/incidents/silence.ts";
 import type { Channels } from "../../alerting/notifications/routing.ts";
 import { insertBatchRun } from "../../store/history/record-batch.ts";
 import { listSilences } from "../../store/incidents/silences.ts";
-import { enqueue } from "../../store/outbox/enqueue.ts";
+import { enqueue, wasEnqueued } from "../../store/outbox/enqueue.ts";
 import { lock } from "../../store/sql.ts";
 import { HOUR } from "../../lib/time/units.ts";
 
@@ -28,11 +28,7 @@ async function isSilenced(db: Knex, { contract, report }: GatedBatch, now: Date)
 
 async function isRetry(trx: Knex.Transaction, thread: string, now: Date): Promise<boolean> {
   await lock(trx, thread);
-  const notified = trx("outbox")
-    .where({ thread })
-    .whereNot({ state: "failed" })
-    .whereBetween("created_at", [new Date(now.getTime() - RETRY_WINDOW), now]);
-  return (await notified.first("notice_id")) !== undefined;
+  return wasEnqueued(trx, thread, new Date(now.getTime() - RETRY_WINDOW), now);
 }
 
 /** Commits a batch's results together with its owner's notifications. */

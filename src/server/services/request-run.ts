@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Knex } from "knex";
 import { z } from "zod";
 import { listOf } from "../../lib/text/format.ts";
@@ -9,9 +8,10 @@ import {
   type NewRunRequest,
 } from "../../store/run-requests.ts";
 import { listStatuses } from "../../store/history/status.ts";
-import { explainUnknownName } from "../../store/catalog/names.ts";
+import { explainUnmonitored } from "../../store/catalog/names.ts";
 import { NotFoundError } from "../../store/errors.ts";
 import { SECOND } from "../../lib/time/units.ts";
+import { poll } from "../../lib/time/poll.ts";
 
 const POLL_MS = 250;
 
@@ -23,24 +23,29 @@ export async function requestRuns(db: Knex, request: NewRunRequest): Promise<str
 }
 
 /** The outcome is still `pending` if the time runs out. This polls the store, because any replica may do the run. */
-export async function waitForOutcome(
+export function waitForOutcome(
   db: Knex,
   id: string,
   seconds: number,
   signal?: AbortSignal,
 ): Promise<RequestOutcome> {
-  const deadline = performance.now() + seconds * SECOND;
-  for (;;) {
-    const outcome = z.guid().safeParse(id).success ? await loadRequestOutcome(db, id) : undefined;
-    if (!outcome) throw new NotFoundError(`There is no request "${id}".`);
-    if (outcome.status !== "pending" || performance.now() >= deadline || signal?.aborted) return outcome;
-    await sleep(POLL_MS);
-  }
+  return poll(() => requireOutcome(db, id), {
+    timeoutMs: seconds * SECOND,
+    pauseMs: () => POLL_MS,
+    isDone: ({ status }) => status !== "pending",
+    signal,
+  });
+}
+
+async function requireOutcome(db: Knex, id: string): Promise<RequestOutcome> {
+  const outcome = z.guid().safeParse(id).success ? await loadRequestOutcome(db, id) : undefined;
+  if (!outcome) throw new NotFoundError(`There is no request "${id}".`);
+  return outcome;
 }
 
 async function explainNoRun(db: Knex, { contractId: contract, server }: NewRunRequest): Promise<string> {
   const servers = new Set((await listStatuses(db, { contract })).map((status) => status.server));
   if (servers.size > 0)
     return `"${contract}" is not monitored on "${server}", but on ${listOf([...servers])}.`;
-  return (await explainUnknownName(db, contract)) ?? `"${contract}" is no longer monitored.`;
+  return explainUnmonitored(db, contract);
 }

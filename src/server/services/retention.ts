@@ -30,9 +30,9 @@ export async function pruneHistory(
     auditEntries: pruneAuditLog,
     columns: pruneColumns,
   };
-  const exceptions: Record<string, number> = { sessions: 0, auditEntries: keepAuditLog };
+  const keptSeconds: Record<string, number> = { sessions: 0, auditEntries: keepAuditLog };
   for (const [kind, prune] of Object.entries(pruners)) {
-    const before = ago(exceptions[kind] ?? keep);
+    const before = ago(keptSeconds[kind] ?? keep);
     let deleted = 0;
     for (let batch = await prune(db, before, BATCH); batch > 0; batch = await prune(db, before, BATCH)) {
       deleted += batch;

@@ -12,11 +12,10 @@ import {
 } from "../../alerting/incidents/silence.ts";
 import { UserError } from "../../lib/errors.ts";
 import { NotFoundError } from "../../store/errors.ts";
-import { listTargetsWithIncidents } from "../../store/incidents/incidents.ts";
+import { listContractsWithIncidents, listTargetsWithIncidents } from "../../store/incidents/incidents.ts";
 import {
   findSilence,
   insertSilence,
-  listContractsWithIncidents,
   listSilencedContracts,
   listSilences,
   updateSilence,

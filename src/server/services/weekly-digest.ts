@@ -2,10 +2,9 @@ import { ownerRoute } from "../../alerting/notifications/routing.ts";
 import { decideWeeklyDigests, digestDueAt } from "../../alerting/weekly-digest/decide.ts";
 import type { ContractWeek } from "../../alerting/weekly-digest/week.ts";
 import { contractWaivers } from "../../checks/waivers.ts";
-import { parseContract } from "../../contract/parse.ts";
-import { groupBy } from "../../lib/collections.ts";
+import { batchesOf, groupBy } from "../../lib/collections.ts";
 import { DAY, MINUTE } from "../../lib/time/units.ts";
-import { listContractTexts } from "../../store/catalog/contracts.ts";
+import { listContractTexts, parseReadable } from "../../store/catalog/contracts.ts";
 import { keyOf } from "../../store/catalog/keys.ts";
 import { enqueue } from "../../store/outbox/enqueue.ts";
 import { readReport } from "../../store/slo/read-report.ts";
@@ -33,11 +32,9 @@ async function loadWeeks(
   const incidents = groupBy(await listOpenIncidents(db), keyOf);
   const failures = groupBy(await countCheckFailures(db, new Date(now.getTime() - DAYS * DAY)), keyOf);
   const weeks: ContractWeek[] = [];
-  for (const ids = [...reports.keys()]; ids.length > 0;) {
+  for (const ids of batchesOf([...reports.keys()], BATCH)) {
     stop?.throwIfAborted();
-    for (const { text, file } of await listContractTexts(db, ids.splice(0, BATCH))) {
-      const { contract } = parseContract(text, file);
-      if (!contract) continue;
+    for (const contract of parseReadable(await listContractTexts(db, ids))) {
       const { id, major, version, settings } = contract;
       const key = keyOf({ contractId: id, major });
       weeks.push({

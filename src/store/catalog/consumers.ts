@@ -1,6 +1,7 @@
 import type { Knex } from "knex";
 import type { Consumer } from "../../contract/model.ts";
 import { selectRows, toJson } from "../sql.ts";
+import type { ContractText } from "./contracts.ts";
 
 /** A retired contract or a draft. */
 export interface Unmonitored {
@@ -25,7 +26,7 @@ export async function replaceUnmonitored(trx: Knex.Transaction, all: readonly Un
 }
 
 /** The text of every version of each contract that lists the consumer in any version. */
-export function listTextsWithConsumer(db: Knex, consumer: string): Promise<{ file: string; text: string }[]> {
+export function listTextsWithConsumer(db: Knex, consumer: string): Promise<ContractText[]> {
   return selectRows(
     db,
     `WITH ${KNOWN} SELECT file, text FROM known
@@ -35,7 +36,7 @@ export function listTextsWithConsumer(db: Knex, consumer: string): Promise<{ fil
 }
 
 /** The text of every version of these contracts, also of those that are not monitored. */
-export function listKnownTexts(db: Knex, ids: readonly string[]): Promise<{ file: string; text: string }[]> {
+export function listKnownTexts(db: Knex, ids: readonly string[]): Promise<ContractText[]> {
   const sql = `WITH ${KNOWN} SELECT file, text FROM known WHERE contract_id = ANY (:ids)`;
   return selectRows(db, sql, { ids: [...ids] });
 }

@@ -16,6 +16,12 @@ export interface ContractLocation {
   readonly file: string;
 }
 
+/** A version as the store holds it, with its defaults merged in. */
+export interface ContractText {
+  readonly file: string;
+  readonly text: string;
+}
+
 /** The current version of a contract: the one that all replicas run. */
 export interface StoredContract extends ContractKey, ContractLocation {
   readonly version: string;
@@ -126,7 +132,7 @@ export function listCoverage(db: Knex, keys: readonly ContractKey[]): Promise<Co
 }
 
 /** The text of each monitored major version of these contracts. */
-export function listContractTexts(db: Knex, ids: string[]): Promise<{ file: string; text: string }[]> {
+export function listContractTexts(db: Knex, ids: string[]): Promise<ContractText[]> {
   return selectRows(db, "SELECT file, text FROM monitored_contracts WHERE contract_id = ANY (:ids)", { ids });
 }
 
@@ -174,8 +180,13 @@ export async function withdraw(trx: Knex.Transaction, keys: readonly ContractKey
 }
 
 /** The store holds only text that has loaded, though perhaps in a newer release. */
-export function parseStored({ text, file }: { readonly text: string; readonly file: string }): Contract {
+export function parseStored({ text, file }: ContractText): Contract {
   const { contract, problems } = parseContract(text, file);
   if (!contract) throw new Error(`This release can't read ${file}: ${problems[0]?.message}`);
   return contract;
+}
+
+/** The versions that this release can read. A newer one may have published the others. */
+export function parseReadable(versions: readonly ContractText[]): Contract[] {
+  return versions.flatMap(({ text, file }) => parseContract(text, file).contract ?? []);
 }

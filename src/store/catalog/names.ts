@@ -43,6 +43,11 @@ export async function explainUnknownName(
   return `"${contract}" has no result for a check "${check}".${didYouMean(check, known)}`;
 }
 
+/** An error message for a contract that has no target: either it is unknown, or only its history is left. */
+export async function explainUnmonitored(db: Knex, contract: string): Promise<string> {
+  return (await explainUnknownName(db, contract)) ?? `"${contract}" is no longer monitored.`;
+}
+
 /** By id, what these contracts are called: the `name` of the highest monitored major, else the id. */
 export async function loadContractNames(db: Knex, ids: readonly string[]): Promise<Map<string, string>> {
   const rows = await selectRows<{ id: string; name: string }>(

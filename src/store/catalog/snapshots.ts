@@ -1,15 +1,11 @@
 import type { Knex } from "knex";
 import { selectRows, toJson } from "../sql.ts";
-
-export interface StoredVersion {
-  readonly file: string;
-  readonly text: string;
-}
+import type { ContractText } from "./contracts.ts";
 
 /** The schema calls a snapshot a `sighting`, and its notified keys `told`. */
 export interface StoredSnapshot {
-  readonly before: readonly StoredVersion[];
-  readonly after: readonly StoredVersion[];
+  readonly before: readonly ContractText[];
+  readonly after: readonly ContractText[];
   /** The digest of `after`, or null if the contract is no longer monitored. */
   readonly digest: string | null;
   readonly notifiedKeys: readonly string[];

@@ -2,9 +2,8 @@ import type { Knex } from "knex";
 import { type ColumnChange, columnChanges, type ColumnList } from "../../checks/columns/changes.ts";
 import type { TargetKey } from "../catalog/keys.ts";
 import { bindingsOf, IS_TARGET } from "../catalog/targets.ts";
-import { selectRows, toJson } from "../sql.ts";
+import { iso, selectRows, toJson } from "../sql.ts";
 import type { RunRecord } from "./record-run.ts";
-import { iso } from "./results.ts";
 
 export interface RecordedColumnChange extends ColumnChange {
   readonly object: string;

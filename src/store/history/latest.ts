@@ -1,8 +1,8 @@
 import type { Knex } from "knex";
 import type { TargetKey } from "../catalog/keys.ts";
 import { bindingsOf, IS_TARGET } from "../catalog/targets.ts";
-import { selectRows } from "../sql.ts";
-import { iso, type RecordedResult, RESULT_FIELDS } from "./results.ts";
+import { iso, selectRows } from "../sql.ts";
+import { type RecordedResult, RESULT_FIELDS } from "./results.ts";
 import { LATEST } from "./status.ts";
 
 export interface TargetResults extends TargetKey {

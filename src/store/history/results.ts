@@ -1,6 +1,6 @@
 import type { Knex } from "knex";
 import type { AppliedWaiver, Method, Result, Status } from "../../checks/result.ts";
-import { selectRows } from "../sql.ts";
+import { iso, selectRows } from "../sql.ts";
 import type { Trigger } from "./record-run.ts";
 
 /** Instants are ISO 8601 text, as the API gives them. */
@@ -42,11 +42,6 @@ export interface HistoryFilter {
   readonly at?: Date;
   readonly limit: number;
   readonly offset?: number;
-}
-
-/** SQL that formats an instant like `toISOString`. The colons are quoted so that knex doesn't read them as bindings. */
-export function iso(column: string): string {
-  return `to_char(${column}, 'YYYY-MM-DD"T"HH24":"MI":"SS.MS"Z"')`;
 }
 
 export const RESULT_FIELDS = `contract_id AS contract, version, server, check_id AS check, object, property, metric,

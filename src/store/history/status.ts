@@ -1,7 +1,7 @@
 import type { Knex } from "knex";
-import { selectRows } from "../sql.ts";
+import { iso, selectRows } from "../sql.ts";
 import { type Health, healthOf, worstFirst } from "./health.ts";
-import { type Counts, FINDINGS, iso, type RecordedResult, RESULT_FIELDS } from "./results.ts";
+import { type Counts, FINDINGS, type RecordedResult, RESULT_FIELDS } from "./results.ts";
 
 /** One contract on one server, by the latest result of each of its checks. */
 export interface ContractStatus {

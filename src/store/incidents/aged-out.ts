@@ -1,7 +1,6 @@
 import type { Knex } from "knex";
 import type { Interval } from "../../checks/result.ts";
-import { iso } from "../history/results.ts";
-import { selectRows } from "../sql.ts";
+import { iso, selectRows } from "../sql.ts";
 
 /** A check that passes again only because its window has moved on. */
 export interface AgedOutCheck {

@@ -74,6 +74,15 @@ export async function findViolation(db: Knex, incidentId: string): Promise<Incid
   return incident?.kind === "violation" ? incident : undefined;
 }
 
+/** Those of these contracts that have an unfinished incident. */
+export function listContractsWithIncidents(db: Knex, ids: readonly string[]): Promise<string[]> {
+  return db("incident_log")
+    .whereRaw("NOT finished AND contract_id = ANY (?)", [[...ids]])
+    .distinct()
+    .orderBy("contract_id")
+    .pluck<string[]>("contract_id");
+}
+
 /** A contract's targets that have an unfinished incident. */
 export function listTargetsWithIncidents(db: Knex, contractId: string): Promise<Target[]> {
   return selectRows<Target>(

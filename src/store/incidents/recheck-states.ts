@@ -1,7 +1,7 @@
 import type { Knex } from "knex";
 import type { Target } from "../../alerting/incidents/incident.ts";
 import type { RecheckState } from "../../alerting/incidents/recheck-state.ts";
-import { earliestRechecks } from "../../alerting/incidents/rechecks.ts";
+import { withRechecks } from "../../alerting/incidents/rechecks.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { targetKeyOf } from "../catalog/keys.ts";
 import { selectRows, toJson } from "../sql.ts";
@@ -116,10 +116,7 @@ export async function requestRechecks(
       .skipLocked()
       .pluck<RecheckState[]>("body");
     if (!state) continue;
-    const looks = earliestRechecks([
-      ...state.looks,
-      ...checks.map(({ check }) => ({ check, at: now.getTime() })),
-    ]);
-    await saveRecheckState(trx, target, { ...state, looks });
+    const rechecks = checks.map(({ check }) => ({ check, at: now.getTime() }));
+    await saveRecheckState(trx, target, withRechecks(state, rechecks));
   }
 }

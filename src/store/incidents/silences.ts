@@ -95,12 +95,3 @@ export async function listSilencedContracts(
   if (warehouse === undefined) return contractsOf(silence);
   return db("targets").where({ warehouse }).distinct().orderBy("contract_id").pluck<string[]>("contract_id");
 }
-
-/** Those of these contracts that have an unresolved incident, in the order in which to lock them. */
-export function listContractsWithIncidents(db: Knex, ids: readonly string[]): Promise<string[]> {
-  return db("incident_log")
-    .whereRaw("NOT finished AND contract_id = ANY (?)", [[...ids]])
-    .distinct()
-    .orderBy("contract_id")
-    .pluck<string[]>("contract_id");
-}

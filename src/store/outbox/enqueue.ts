@@ -86,3 +86,12 @@ export async function hasSettled(trx: Knex, thread: string, audience: Audience):
   );
   return recipients.some(({ notified }) => notified) || !recipients.some(({ waiting }) => waiting);
 }
+
+/** Whether the thread got a notification between two instants that has not failed for good. */
+export async function wasEnqueued(db: Knex, thread: string, from: Date, to: Date): Promise<boolean> {
+  const enqueued = db("outbox")
+    .where({ thread })
+    .whereNot({ state: "failed" })
+    .whereBetween("created_at", [from, to]);
+  return (await enqueued.first("notice_id")) !== undefined;
+}

@@ -1,7 +1,6 @@
 import type { Knex } from "knex";
 import type { Audience, Finding } from "../../channels/notification.ts";
-import { iso } from "../history/results.ts";
-import { selectRows } from "../sql.ts";
+import { iso, selectRows } from "../sql.ts";
 
 /** One alert to one recipient, as the view `notifications` has it. */
 export interface NotificationRecord {

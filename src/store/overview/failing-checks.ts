@@ -1,7 +1,7 @@
 import type { Knex } from "knex";
 import type { TargetKey } from "../catalog/keys.ts";
-import { iso, type RecordedResult } from "../history/results.ts";
-import { selectRows, toJson } from "../sql.ts";
+import type { RecordedResult } from "../history/results.ts";
+import { iso, selectRows, toJson } from "../sql.ts";
 
 /** A check whose latest result is a failure or an error. */
 export interface FailingCheck

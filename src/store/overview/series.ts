@@ -3,8 +3,7 @@ import type { Status } from "../../checks/result.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { TargetKey } from "../catalog/keys.ts";
 import { IS_TARGET } from "../catalog/targets.ts";
-import { iso } from "../history/results.ts";
-import { selectRows } from "../sql.ts";
+import { iso, selectRows } from "../sql.ts";
 
 /** One recorded result. */
 export interface SeriesPoint {

@@ -1,7 +1,7 @@
 import type { Knex } from "knex";
 import { OWNERS, WITH_NAMES } from "../catalog/contract-names.ts";
-import { COUNTS, type Counts, iso } from "../history/results.ts";
-import { selectRows } from "../sql.ts";
+import { COUNTS, type Counts } from "../history/results.ts";
+import { iso, selectRows } from "../sql.ts";
 
 /** A contract on a server, as far as it is known without reading its text or its history. */
 export interface StoredSummary {

@@ -32,7 +32,7 @@ export function insertOf(job: RunJob): JobInsert<RunJob> {
     // Every replica computes the same id for a slot, so only the first to send it adds a job.
     id: digestOf(singletonKey, job.trigger === "request" ? job.oldestRequest : job.scheduledFor),
     // At most one job waits for each key, so a contract that is slower than its schedule doesn't pile up.
-    singletonKey: singletonKey,
+    singletonKey,
     // One job of a group runs at most, so a contract's runs never overlap.
     group: { id: groupIdOf(job) },
     priority: PRIORITIES[job.trigger],

@@ -1,24 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { Knex } from "knex";
-import type { Contract } from "../../contract/model.ts";
-import { parseContract } from "../../contract/parse.ts";
 import { decideChangeNotifications } from "../../alerting/contract-changes/decide.ts";
 import type { Channels } from "../../alerting/notifications/routing.ts";
 import { isStoreOutage } from "../../store/errors.ts";
 import { enqueue } from "../../store/outbox/enqueue.ts";
-import {
-  loadSnapshot,
-  saveSnapshot,
-  type StoredVersion,
-  listContractsToNotify,
-} from "../../store/catalog/snapshots.ts";
+import { loadSnapshot, saveSnapshot, listContractsToNotify } from "../../store/catalog/snapshots.ts";
 import { lock } from "../../store/sql.ts";
 import { type BackgroundTask, backgroundTask } from "../background-task.ts";
 import type { DaemonContext } from "../context.ts";
-
-function parseAll(versions: readonly StoredVersion[]): Contract[] {
-  return versions.flatMap(({ text, file }) => parseContract(text, file).contract ?? []);
-}
+import { parseReadable } from "../../store/catalog/contracts.ts";
 
 /** Commits the notifications and the snapshot together under one lock, so that no replica or restart repeats one. */
 async function enqueueForContract(
@@ -30,7 +20,7 @@ async function enqueueForContract(
   // Replicas of earlier releases take the lock by this name.
   await lock(trx, `notices ${id}`);
   const stored = await loadSnapshot(trx, id);
-  const [before, after] = [parseAll(stored.before), parseAll(stored.after)];
+  const [before, after] = [parseReadable(stored.before), parseReadable(stored.after)];
   // A version that only a newer release can parse has not ended. That release's replicas will handle it.
   if (after.length < stored.after.length) return 0;
   const { notifications, ...state } = decideChangeNotifications(

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { parseConfig } from "../../../src/config/load.ts";
 import { ContractSync } from "../../../src/server/contract-sync/contract-sync.ts";
-import { enqueueChangeNotifications } from "../../../src/server/services/notice-periods.ts";
+import { enqueueChangeNotifications } from "../../../src/server/services/change-notifications.ts";
 import { NOON } from "../../support/contract.ts";
 import { contractText } from "../../support/workspace.ts";
 import { newStore } from "../../support/store.ts";
