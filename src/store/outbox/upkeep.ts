@@ -28,7 +28,7 @@ export async function pruneOutbox(db: Knex, before: Date, limit: number): Promis
     `DELETE FROM contractd.outbox WHERE thread IN (
        SELECT thread FROM contractd.outbox GROUP BY thread
        HAVING max(created_at) < :before AND NOT bool_or(state IN ('pending', 'held'))
-         AND coalesce(min(incident_id), thread) NOT IN (SELECT incident_id FROM incident_log WHERE NOT finished)
+         AND NOT bool_or(coalesce(incident_id, thread) IN (SELECT incident_id FROM incident_log WHERE NOT finished))
        LIMIT :limit
      ) RETURNING 1`,
     { before, limit },

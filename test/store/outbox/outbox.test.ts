@@ -98,3 +98,29 @@ test("pruning takes only whole threads that are old and finished", async () => {
   expect(await pruneOutbox(db, new Date("2025-01-01Z"), 100)).toBe(1);
   expect(await db("outbox").orderBy("notice_id").pluck("thread")).toEqual(["alive", "undelivered", "alive"]);
 });
+
+test("pruning keeps a thread that began with a finished incident, while another goes on in it", async () => {
+  const { db } = await newStore();
+  const longAgo = new Date("2020-01-01Z");
+  const row = { kind: "violation", contract_id: "shop", major: 1, version: "1", server: "prod", body: "{}" };
+  await db("incident_log").insert([
+    {
+      ...row,
+      incident_id: "a",
+      severity: "warning",
+      opened_at: longAgo,
+      resolved_at: longAgo,
+      finished: true,
+    },
+    { ...row, incident_id: "b", severity: "error", opened_at: longAgo, finished: false },
+  ]);
+  await enqueue(
+    db,
+    ["a", "b"].map((incidentId) => ({ ...notification(OWNERS, {}, "a"), incidentId })),
+    longAgo,
+  );
+  await db("outbox").update({ state: "sent" });
+  expect(await pruneOutbox(db, NOW, 100)).toBe(0);
+  await db("incident_log").update({ finished: true });
+  expect(await pruneOutbox(db, NOW, 100)).toBe(2);
+});
