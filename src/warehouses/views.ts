@@ -53,7 +53,7 @@ function sourceFinder(
     const key = keyOf(view);
     const before = known.get(key);
     if (before) return before;
-    // Views can be redefined into a circle.
+    // Views can be redefined into a cycle.
     known.set(key, []);
     const paths = (byView.get(key) ?? []).flatMap((outer) =>
       isWanted(outer.source) ? [outer] : follow(outer.source).map((inner) => chained(outer, inner)),

@@ -12,7 +12,7 @@ it("walks a diamond in both directions, the nearest first and each contract once
   expect(lineage.downstreamOf("other")).toEqual([]);
 });
 
-it("ends in a circle, and leaves out the contract itself", () => {
+it("ends in a cycle, and leaves out the contract itself", () => {
   const lineage = lineageOf(contracts({ a: ["c", "a"], b: ["a"], c: ["b"] }));
   expect(lineage.upstreamOf("a")).toEqual(["c", "b"]);
   expect(lineage.downstreamOf("a")).toEqual(["b", "c"]);

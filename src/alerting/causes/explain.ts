@@ -23,7 +23,7 @@ export function explainerFor(target: Target, upstream: Upstream): Explainer {
   const linksFrom = groupBy(linksInto(target, upstream), ({ from }) => from);
   const results = groupBy(upstream.results, tableKey);
   const tables = new Map(upstream.tables.map((table) => [tableKey(table), table]));
-  const circle = new Set(upstream.isMeasured ? upstream.lineage.downstreamOf(target.contractId) : []);
+  const cycle = new Set(upstream.isMeasured ? upstream.lineage.downstreamOf(target.contractId) : []);
   const traced = new WeakMap<IncidentCheck, Arrival[]>();
 
   /** A fault goes no further than a table that passes the same rule. */
@@ -43,9 +43,9 @@ export function explainerFor(target: Target, upstream: Upstream): Explainer {
         (result) =>
           isSameTarget(result, other) && result.metric === problem.metric && result.status === "fail",
       );
-    // Some table of a circle has to be recorded first, while the others' results are still from before the fault.
+    // Some table of a cycle has to be recorded first, while the others' results are still from before the fault.
     const isAwaited = (table: LineageTable): boolean =>
-      circle.has(table.contractId) &&
+      cycle.has(table.contractId) &&
       !results.get(tableKey(table))?.some(({ checkedAt }) => checkedAt >= problem.since);
     const arrivals = new Map<string, Arrival>();
     const queue: Arrival[] = [{ table: start, column }];

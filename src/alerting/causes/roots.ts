@@ -48,7 +48,7 @@ export function findRoot(
 
 function mayStandIn(root: Incident, dependent: Incident, { upstream }: IncidentContext): boolean {
   if (root.shadow || upstream?.undelivered.get(root.id) === "failed") return false;
-  // In a circle a table's own earlier fault comes back to it.
+  // In a cycle a table's own earlier fault comes back to it.
   if (isSameTarget(root.target, dependent.target) && root.resolved) return false;
   if (root.kind === "risk") return dependent.kind === "risk";
   return isSerious(root) || !isSerious(dependent);

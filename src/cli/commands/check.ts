@@ -37,6 +37,11 @@ async function printReport(
     process.stderr.write(`${(await import("../../tools/check/report/text.ts")).checkText(report)}\n`);
     return print(printable(report.runs.flatMap((run) => run.quarantineSql ?? []).join("\n\n")));
   }
+  if (quarantineSql && format !== "json") {
+    process.stderr.write(
+      `--format ${format} leaves out the statements of --quarantine-sql. Use text or json.\n`,
+    );
+  }
   switch (format) {
     case "json":
       return printJson(report);

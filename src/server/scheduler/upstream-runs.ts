@@ -115,7 +115,7 @@ async function loadSelector(
   };
 }
 
-/** Waves in which each contract comes after those it is built on. A circle is one wave, before what is built on it. */
+/** Waves in which each contract comes after those it is built on. A cycle is one wave, before what is built on it. */
 export function upstreamFirst<Item extends { readonly contractId: string }>(
   items: readonly Item[],
   lineage: Lineage,
@@ -127,13 +127,13 @@ export function upstreamFirst<Item extends { readonly contractId: string }>(
       lineage
         .edgesInto(id)
         .flatMap(({ upstream }) => (upstream !== id && pending.has(upstream) ? upstream : []));
-    const isInFirstCircle = (id: string): boolean => {
+    const isInFirstCycle = (id: string): boolean => {
       const downstream = new Set(lineage.downstreamOf(id));
       return lineage.upstreamOf(id).every((other) => !pending.has(other) || downstream.has(other));
     };
     const free = rest.filter(({ contractId }) => sourcesOf(contractId).length === 0);
     const wave = new Set(
-      free.length > 0 ? free : rest.filter(({ contractId }) => isInFirstCircle(contractId)),
+      free.length > 0 ? free : rest.filter(({ contractId }) => isInFirstCycle(contractId)),
     );
     waves.push([...wave]);
     rest = rest.filter((item) => !wave.has(item));

@@ -44,7 +44,7 @@ function lineageWarnings(contract: Contract, { lineage, unescalated }: Installat
     const place = placeOfSetting(contract, "dependsOn", upstream);
     const sources = [upstream, ...lineage.upstreamOf(upstream)];
     if (sources.includes(id)) {
-      const message = `dependsOn forms a circle, since "${upstream}" is built on this contract. Whichever is first found failing counts as the cause.`;
+      const message = `dependsOn forms a cycle, since "${upstream}" is built on this contract. Whichever is first found failing counts as the cause.`;
       return { ...place, message };
     }
     const quiet = settings.escalation.length > 0 ? sources.filter((each) => unescalated?.has(each)) : [];

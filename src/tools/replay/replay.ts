@@ -10,6 +10,7 @@ import type { CheckState } from "../../checks/result.ts";
 import { UserError } from "../../lib/errors.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { compareText } from "../../lib/text/compare.ts";
+import { listOf } from "../../lib/text/format.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { Span } from "../../contract/window.ts";
@@ -125,7 +126,9 @@ async function selectById(id: string, wanted: JobFilter, workspace: Workspace): 
       id,
       selection.jobs.map(({ contract }) => contract.id),
     ) || " Name its file.";
-  throw new UserError(`"${id}" is neither a file nor the id of a monitored contract.${advice}`);
+  const broken = new Set(selection.problems.filter(({ level }) => level === "error").map(({ file }) => file));
+  const lead = broken.size > 0 ? ` It may be in a file that has errors: ${listOf([...broken])}.` : "";
+  throw new UserError(`"${id}" is neither a file nor the id of a monitored contract.${lead}${advice}`);
 }
 
 /** Backtests a contract: runs its windowed checks as of earlier times, on today's table. It records and sends nothing. */

@@ -55,7 +55,7 @@ describe("the owners", () => {
       ["a"],
     ],
     [
-      "are not a circle of replacements",
+      "are not a cycle of replacements",
       [
         { username: "a", ...gone, replacedByUsername: "b" },
         { username: "b", ...gone, replacedByUsername: "a" },

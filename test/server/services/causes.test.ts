@@ -296,7 +296,7 @@ describe("one fault", () => {
   });
 
   it.each(["b", "c", "d"])(
-    "has its root outside a circle that it enters, where %s is the first to run",
+    "has its root outside a cycle that it enters, where %s is the first to run",
     async (first) => {
       const p = await Pipeline.of(db, {
         a: {},
@@ -311,7 +311,7 @@ describe("one fault", () => {
     },
   );
 
-  it("has one root in a circle, also where replicas record it at once", async () => {
+  it("has one root in a cycle, also where replicas record it at once", async () => {
     for (let round = 0; round < 5; round += 1) {
       const p = (await chain({ dependsOn: ["report"] })).set(ALL, LATE);
       p.now = at("05:00");

@@ -14,7 +14,7 @@ const RUNS = Number(process.env.RANDOM_GRAPHS ?? 8);
 const names = fc.constantFrom(...NAMES);
 const orders = fc.shuffledSubarray(NAMES, { minLength: NAMES.length });
 
-/** Any edges, so diamonds and circles come up. */
+/** Any edges, so diamonds and cycles come up. */
 const graphs = (extra: fc.Arbitrary<Model>) =>
   fc
     .tuple(

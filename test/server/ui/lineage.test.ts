@@ -22,7 +22,7 @@ it("groups what doesn't fit side by side, and the far end of a long chain", () =
   expect(namesOf(toLayers(chain, 3))).toEqual(["0", "1", "2", "3", "4", "5+6+7"]);
 });
 
-it("draws each node of any graph once, circles too, in boxes that are apart and inside the picture", () => {
+it("draws each node of any graph once, cycles too, in boxes that are apart and inside the picture", () => {
   const graphs = fc.integer({ min: 2, max: 25 }).chain((size) => {
     const node = fc.nat(size - 1);
     return fc

@@ -106,6 +106,11 @@ it.each([
   [["--table", "orders=a.b.c"], 2, /schema\.table/],
   [["--table", "orders=staging.gone"], 1, /no table or view gone/],
   [["--quarantine-sql"], 2, /--table/],
+  [
+    ["--table", "orders=staging.next", "--quarantine-sql", "--format", "junit"],
+    1,
+    /leaves out the statements/,
+  ],
 ])("never lets the live table pass for %j", async (args, status, says) => {
   const { exit, stdout, stderr } = await (await setUp(onPostgres)).check(...args);
   expect([exit, stdout + stderr]).toEqual([status, expect.stringMatching(says)]);

@@ -85,7 +85,7 @@ describe.each([
     await expect(run("INSERT INTO filtered VALUES (NULL, false)")).rejects.toThrow(/constraint/i);
   });
 
-  test("a circle of foreign keys can be created", async () => {
+  test("a cycle of foreign keys can be created", async () => {
     const pointing = (name: string, other: string) => ({
       name,
       properties: [

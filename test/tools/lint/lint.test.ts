@@ -104,7 +104,7 @@ test.each([
 });
 
 test.each([
-  ["a circle", { payments: ["ledger"], ledger: ["shop"] }, [], /circle, since "payments" is built on this/],
+  ["a cycle", { payments: ["ledger"], ledger: ["shop"] }, [], /cycle, since "payments" is built on this/],
   [
     "a cause with no escalation",
     { payments: ["ledger"] },

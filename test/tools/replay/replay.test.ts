@@ -95,6 +95,12 @@ it.each([
   expect([isIncomplete(report), JSON.stringify(report)]).toEqual([true, expect.stringMatching(says)]);
 });
 
+it("names the broken files when it finds no such id", async () => {
+  await expect(replayContract({ ...(await workspace("schema: [")), contract: "loads" })).rejects.toThrow(
+    /a file that has errors: .*\.yaml/,
+  );
+});
+
 it("suggests the id that was meant", async () => {
   await expect(replayContract({ ...(await workspace(ANOMALY)), contract: "loadz" })).rejects.toThrow(
     'Did you mean "loads"',

@@ -46,7 +46,7 @@ export function toLayers(graph: Graph, perLayer: number): LayeredGraph {
   return { layers, edges: edgesBetween(layers.flat(), graph.edges) };
 }
 
-/** The longest path to each node. The edge that closes a circle doesn't count. */
+/** The longest path to each node. The edge that closes a cycle doesn't count. */
 function depthsOf({ nodes, edges }: Graph): Map<string, number> {
   const outgoing = groupBy(edges, ({ from }) => from);
   const targets = new Set(edges.map(({ to }) => to));

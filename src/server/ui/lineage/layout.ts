@@ -40,7 +40,7 @@ interface Route {
   /** From the earlier layer to the later one. */
   readonly slots: readonly Slot[];
   readonly firstLayer: number;
-  /** It closes a circle, and so points to the earlier layer. */
+  /** It closes a cycle, and so points to the earlier layer. */
   readonly isBackward: boolean;
 }
 
