@@ -27,6 +27,14 @@ function typeOf(rule: Mapping): string | undefined {
   return lenientTextAt(rule, "type")?.toLowerCase() ?? implied?.[0];
 }
 
+/** An expression with no unit of its own takes the rule's. */
+function takesOuterUnit(rule: Mapping): boolean {
+  const settings = field(rule, "implementation");
+  return (
+    settings?.kind === "mapping" && field(settings, "expression") !== undefined && !field(settings, "unit")
+  );
+}
+
 /** A rule measures one thing, so the keys of another type of rule have no effect on it. */
 function warnOfUnreadKeys(rule: Mapping, problems: Problems): void {
   const type = typeOf(rule) ?? "";
@@ -35,7 +43,8 @@ function warnOfUnreadKeys(rule: Mapping, problems: Problems): void {
   if (!own || (type === "custom" && lenientTextAt(rule, "engine")?.toLowerCase() !== "contractd")) return;
   const unread = [
     ...[...KEYS_BY_TYPE.values()].flat().filter((key) => !own.includes(key)),
-    ...(type === "custom" ? ["arguments", "unit", ...ARGUMENT_KEYS] : []),
+    ...(type === "custom" ? ["arguments", ...ARGUMENT_KEYS] : []),
+    ...(type === "custom" && !takesOuterUnit(rule) ? ["unit"] : []),
   ];
   for (const [key, value] of Object.entries(pick(rule, unread))) {
     // A query beside a metric is that check's error.

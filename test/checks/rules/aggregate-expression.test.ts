@@ -2,6 +2,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { checksOf } from "../../../src/checks/derive/checks-of.ts";
+import { parseContract } from "../../../src/contract/parse.ts";
 import { duckdbDialect } from "../../../src/warehouses/duckdb/dialect.ts";
 import { plan } from "../../../src/checks/plan/plan.ts";
 import { aggregateRule } from "../../../src/checks/rules/aggregate/rule.ts";
@@ -36,6 +37,18 @@ describe("parsing", () => {
     const { id } = lastCheck(onTable("expression: a <= b"));
     expect(id).toMatch(/^t\.expression\.\w{8}$/);
     expect(lastCheck(onTable("expression: A<=b, mustBeLessThan: 5")).id).toBe(id);
+  });
+
+  it.each([
+    ["expression: a < 1", "percent", false],
+    ["expression: a < 1, unit: rows", "rows", true],
+    ["aggregate: avg", "rows", true],
+  ])("calls a unit beside { %s } ignored only where it is", (settings, unit, isIgnored) => {
+    const rule = `type: custom, engine: contractd, unit: percent, implementation: { ${settings}, mustBe: 5 }`;
+    const body = tableOf([`name: a, quality: [{ ${rule} }]`]);
+    const { problems } = parseContract(`apiVersion: v3.1.0\nid: t\nversion: 1.0.0\n${body}`, "t.yaml");
+    expect(lastCheck(body).rule).toMatchObject({ threshold: { unit } });
+    expect(problems.some(({ message }) => message.startsWith('"unit" is ignored'))).toBe(isIgnored);
   });
 
   it("has lint report an expression that would never be sent", () => {
