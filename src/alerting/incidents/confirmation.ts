@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { Check } from "../../checks/check.ts";
 import type { Result } from "../../checks/result.ts";
-import { allowsNoBadRows } from "../../checks/run/aged-out.ts";
+import { allowsNoBadRows } from "../../checks/rules/registry.ts";
 import { isOpenDay } from "../../lib/time/calendar.ts";
 import { type Instant, MINUTE, SECOND } from "../../lib/time/units.ts";
 import type { CheckOutcomes } from "./check-outcomes.ts";

@@ -1,11 +1,10 @@
 import { TEXT } from "../../warehouses/column-type.ts";
 import { UnsupportedError } from "../../warehouses/errors.ts";
 import type { Check } from "../check.ts";
-import { toleratesNone } from "../evaluate/threshold.ts";
 import type { DuplicateValuesRule } from "../rules/duplicate-values.ts";
 import { failsExpression } from "../rules/expression.ts";
 import { isOrphan } from "../rules/foreign-key/plan.ts";
-import { isRowRule, ruleTypeOf, scopeOf } from "../rules/registry.ts";
+import { allowsNoBadRows, isRowRule, ruleTypeOf, scopeOf } from "../rules/registry.ts";
 import { failsRule } from "../rules/row-rule.ts";
 import { isMistypedJson } from "../rules/type.ts";
 import { fieldAt, valueOf } from "./field.ts";
@@ -55,8 +54,7 @@ function casesOf(checks: readonly Check[], source: Source, find: SourceFinder): 
     const { id, rule } = check;
     const when = (condition: string): string => `WHEN ${condition} THEN ${source.dialect.literal(id, TEXT)}`;
     try {
-      const allowsNone = rule.kind === "type" || ("threshold" in rule && toleratesNone(rule.threshold));
-      const forbidsAll = allowsNone && check.filter === undefined;
+      const forbidsAll = allowsNoBadRows(check) && check.filter === undefined;
       const isBad = forbidsAll ? isBadRow(check, source, find) : undefined;
       if (isBad) cases.rows.push(when(allOf([...inFilter(source), isBad])));
       else if (forbidsAll && rule.kind === "duplicateValues") cases.keys.push(when(isRepeat(rule, source)));

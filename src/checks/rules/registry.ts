@@ -99,9 +99,14 @@ export function isSla(rule: Rule): boolean {
   return scopeOf(rule) === "sla";
 }
 
-/** Whether its `by` can change its status. A rule that allows no bad row means the same with or without one. */
+/** For such a rule, a window or a table passes only if every part of it does. */
+export function allowsNoBadRows({ rule }: Pick<Check, "rule">): boolean {
+  return rule.kind === "type" || (countsBadRows(rule) && toleratesNone(rule.threshold));
+}
+
+/** Whether its `by` can change its status. */
 export function dependsOnSegments({ rule, by }: Pick<Check, "rule" | "by">): boolean {
-  return by !== undefined && !(countsBadRows(rule) && toleratesNone(rule.threshold));
+  return by !== undefined && !allowsNoBadRows({ rule });
 }
 
 /** For how long a failure has lasted, where the rule knows. By segment, that is the worst segment's. */

@@ -3,12 +3,12 @@ import { spanOf } from "../../contract/window.ts";
 import { SECOND } from "../../lib/time/units.ts";
 import type { Check } from "../check.ts";
 import { definitionOf } from "../definition.ts";
-import { holds, toleratesNone } from "../evaluate/threshold.ts";
+import { holds } from "../evaluate/threshold.ts";
 import type { Measurement, ReconciledSide } from "../measurement.ts";
 import { plan, type SourceFinder } from "../plan/plan.ts";
 import type { Probe } from "../plan/probe.ts";
 import type { CheckState, Evaluation, FailedWindow, Failure, Interval, SegmentResult } from "../result.ts";
-import { countsBadRows, ruleTypeOf, scopeOf } from "../rules/registry.ts";
+import { allowsNoBadRows, ruleTypeOf, scopeOf } from "../rules/registry.ts";
 import { segmentId } from "../segments/key.ts";
 import { allSegmentsOf, asSkipped } from "../segments/summary.ts";
 import { baselineOptionsOf } from "./baselines.ts";
@@ -24,11 +24,6 @@ interface LookBack {
   /** With the threshold under which it failed. */
   readonly check: Check;
   readonly window: FailedWindow;
-}
-
-/** For such a rule, a window passes only if every part of it does. */
-export function allowsNoBadRows({ rule }: Check): boolean {
-  return rule.kind === "type" || (countsBadRows(rule) && toleratesNone(rule.threshold));
 }
 
 /** The segments of an earlier failure that are skipped or have an error, and so may still be bad. */
