@@ -32,6 +32,12 @@ it("refuses what it can't run, and says why", async () => {
     expect(await api(path, init)).toEqual({ code, error: expect.stringContaining(text) });
   }
   expect(await db("run_requests")).toEqual([]);
+  for (const route of ["status", "runs", "results", "report"]) {
+    expect(await api(`/${route}?contract=order`, as("read", "GET"))).toEqual({
+      code: 404,
+      error: expect.stringContaining('Did you mean "orders"?'),
+    });
+  }
 });
 
 it("keeps a request pending until it is run, ends it as unknown with its contract, and prunes it", async () => {
@@ -45,6 +51,10 @@ it("keeps a request pending until it is run, ends it as unknown with its contrac
   expect(await api("/contracts/orders/runs", as("run"))).toMatchObject({
     code: 404,
     error: expect.stringContaining("no longer"),
+  });
+  expect(await api("/status?contract=orders", as("read", "GET"))).toEqual({
+    code: 404,
+    error: '"orders" is no longer monitored.',
   });
   expect([await pruneRequests(db, new Date(0), 9), await pruneRequests(db, new Date(), 9)]).toEqual([0, 1]);
   expect(await outcome()).toMatchObject({ code: 404 });
