@@ -4,6 +4,8 @@ import type { ForeignKey, Table } from "./adapter.ts";
 export interface Inventory {
   /** The tables and views in the server's schema that the role may read. */
   listTables(): Promise<readonly string[]>;
+  /** Those that `listTables` leaves out for want of a grant, where the catalog shows them. */
+  listForbiddenTables?(): Promise<readonly string[]>;
   declarationsOf(table: Table): Promise<Declarations>;
   serverEntry(): Promise<ServerEntry>;
 }

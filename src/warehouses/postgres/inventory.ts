@@ -10,7 +10,7 @@ const DEFAULT_PORT = 5432;
 const TABLES = `
   SELECT relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
   WHERE nspname = $1 AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
-    AND has_table_privilege(c.oid, 'SELECT')
+    AND has_table_privilege(c.oid, 'SELECT') = $2::boolean
     AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend
       WHERE classid = 'pg_catalog.pg_class'::regclass AND objid = c.oid AND deptype = 'e')`;
 
@@ -35,11 +35,14 @@ const DECLARATIONS = `
 
 /** `schema` is as the catalog spells it, or undefined where the server's is not there. */
 export function postgresInventory(read: Read, url: string, schema: string | undefined): Inventory {
+  async function list(isGranted: boolean): Promise<string[]> {
+    if (schema === undefined) throw new WarehouseError("query", "The database has no such schema.");
+    return (await read(TABLES, [schema, String(isGranted)])).flatMap(([name]) => name ?? []);
+  }
+
   return {
-    async listTables() {
-      if (schema === undefined) throw new WarehouseError("query", "The database has no such schema.");
-      return (await read(TABLES, [schema])).flatMap(([name]) => name ?? []);
-    },
+    listTables: () => list(true),
+    listForbiddenTables: () => list(false),
     async declarationsOf(table) {
       return JSON.parse((await read(DECLARATIONS, [table.sql]))[0]?.[0] ?? "{}") as Declarations;
     },

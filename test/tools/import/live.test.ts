@@ -201,3 +201,14 @@ describe("BigQuery", async () => {
     expect(standIn.jobs.all.filter(({ configuration }) => !configuration.dryRun)).toEqual([]);
   });
 });
+
+test("names the tables that the role may not read, and imports the rest", async () => {
+  const database = await newDatabase();
+  const url = new URL(database.url);
+  url.username = `reader_${url.pathname.slice(1)}`;
+  await database.query(`CREATE TABLE orders (id int); CREATE TABLE salaries (id int);
+    CREATE ROLE ${url.username} LOGIN; GRANT SELECT ON orders TO ${url.username}`);
+  const { tables, notes } = await imported({ url: url.href });
+  expect(Object.keys(tables)).toEqual(["orders"]);
+  expect(notes).toEqual([expect.stringMatching(/^salaries: left out, since the role lacks SELECT/)]);
+});

@@ -1,11 +1,14 @@
 import type { SchemaObject } from "../../../contract/model.ts";
 import { UserError } from "../../../lib/errors.ts";
+import { listOf } from "../../../lib/text/format.ts";
 import type { Session, Table } from "../../../warehouses/adapter.ts";
 import { WarehouseError } from "../../../warehouses/errors.ts";
 import { expressibleKeys } from "../references.ts";
 import type { Note, TableDraft } from "../draft.ts";
 import type { OpenSchema } from "./open-schema.ts";
 import { draftTable } from "./draft-table.ts";
+
+const MAX_NAMED = 20;
 
 export interface LiveTable {
   readonly table: Table;
@@ -43,6 +46,12 @@ export async function describeAllTables({ session, server }: OpenSchema, note: N
     const found = await findTable(session, name);
     if ("missing" in found) note(`${name}: left out. ${found.missing}`);
     else tables.push(found);
+  }
+  const forbidden = ((await session.inventory.listForbiddenTables?.()) ?? []).toSorted();
+  if (forbidden.length > 0) {
+    note(
+      `${listOf(forbidden, MAX_NAMED)}: left out, since the role lacks SELECT. Grant it to import a table.`,
+    );
   }
   if (tables.length > 0) return tables;
   const schema = server.schema === undefined ? "the default schema" : `the schema ${server.schema}`;
