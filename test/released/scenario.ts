@@ -13,6 +13,8 @@ const LATER = "--at 2030-01-10T09:30Z";
 const WITHOUT_HISTORY = [
   `check --samples ${FIRST_RUN}`,
   `check contracts/orders.yaml invalid.yaml --table orders=public.orders --quarantine-sql ${FIRST_RUN}`,
+  `check --diagnose ${FIRST_RUN}`,
+  `readers ${FIRST_RUN}`,
   "lint contracts invalid.yaml",
   `explain ${FIRST_RUN}`,
   `replay orders --since 3d ${FIRST_RUN}`,
@@ -49,6 +51,10 @@ const API_READS = [
   "/incidents/INCIDENT",
   "/silences",
   "/report",
+  "/status?limit=1",
+  "/silences?limit=1",
+  "/report?limit=1",
+  "/audit-log",
   "/contracts/unknown",
   "/runs?limit=many",
 ];
@@ -60,12 +66,14 @@ const PAGES = [
   "/incidents/INCIDENT",
   "/consumers",
   "/consumers/finance",
+  "/audit-log",
 ];
 
 const FORMS = [
   "/sign-in",
   "/sign-out",
   "/incidents/INCIDENT/ack",
+  "/incidents/INCIDENT/expect",
   "/incidents/INCIDENT/silence",
   "/contracts/orders/silence",
   "/silences/SILENCE/lift",
