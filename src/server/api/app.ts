@@ -1,11 +1,10 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { z } from "zod";
 import { readManifest } from "../../lib/manifest.ts";
 import { authenticate, type Service } from "./access.ts";
 import type { ApiEnv } from "./api.ts";
 import { failureOf } from "./failure.ts";
-import { instant, parseInput } from "./input.ts";
+import { atQuery, parseInput } from "./input.ts";
 import { described, openApiOf } from "./openapi.ts";
 import { auditRoutes } from "./audit-routes.ts";
 import { consumerRoutes } from "./consumer-routes.ts";
@@ -40,8 +39,6 @@ export interface AppOptions extends Service {
   readonly page?: (service: Service) => Hono<ApiEnv>;
 }
 
-const atParameter = z.object({ at: instant.optional() });
-
 /** The API answers every failure as `{ "error": "…" }`. */
 export function createApp({
   open = new Hono(),
@@ -58,7 +55,7 @@ export function createApp({
     })
     .use(bodyLimit({ maxSize: 64 * 1024 }))
     .use("/api/*", authenticate(service), async (c, next) => {
-      c.set("now", parseInput(atParameter, c.req.query()).at ?? c.var.now);
+      c.set("now", parseInput(atQuery, c.req.query()).at ?? c.var.now);
       c.set("stopping", stopping);
       await next();
     })

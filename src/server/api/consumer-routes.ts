@@ -7,7 +7,7 @@ import { isUsable } from "../../store/history/health.ts";
 import { readConsumerGate } from "../queries/consumer-gate.ts";
 import { readConsumer, readConsumers } from "../queries/consumer.ts";
 import type { ApiEnv } from "./api.ts";
-import { instant, name, paging, parseInput } from "./input.ts";
+import { flag, instant, name, paging, parseInput } from "./input.ts";
 import { described } from "./openapi.ts";
 
 const WAIT_ERROR = "must be a number of seconds or a duration such as 30m, and at most 1h";
@@ -21,7 +21,7 @@ const statusQuery = z.strictObject({
   contract: name.optional(),
   server: name.optional(),
   at: instant.optional(),
-  upstream: z.stringbool("must be true or false").optional(),
+  upstream: flag.optional(),
   dataSince: instant.optional(),
   wait: waitSeconds.optional(),
 });

@@ -8,7 +8,7 @@ import { readIncident, readIncidents } from "../queries/incident.ts";
 import { pageIfLimited } from "../queries/paging.ts";
 import { listSilences } from "../../store/incidents/silences.ts";
 import { actorContextOf, type ApiEnv } from "./api.ts";
-import { instant, name, note, optionalPaging, paging, parseInput, reason } from "./input.ts";
+import { atQuery, flag, instant, name, note, optionalPaging, paging, parseInput, reason } from "./input.ts";
 import { described } from "./openapi.ts";
 
 export const incidentSearch = z.object({
@@ -20,11 +20,12 @@ export const incidentSearch = z.object({
 });
 
 const listQuery = incidentSearch.extend({
-  all: z.stringbool().default(false),
+  all: flag.default(false),
+  ...atQuery.shape,
   ...paging(100, 1000),
 });
 
-const silencesQuery = z.object({ at: instant.optional(), ...optionalPaging });
+const silencesQuery = atQuery.extend(optionalPaging);
 
 /** Version 0.1.0 ignored this body, so other keys stay allowed. */
 const ackBody = z.object({ note: note.optional() });
@@ -71,7 +72,7 @@ export const incidentRoutes: Hono<ApiEnv> = new Hono<ApiEnv>()
   )
   .get(
     "/incidents/:id",
-    described({ id: "getIncident", summary: "One incident", gives: "The incident, with its timeline." }),
+    described({ id: "getIncident", summary: "One incident", query: atQuery, gives: "The incident, with its timeline." }),
     async (c) => c.json(await readIncident(c.var.db, c.req.param("id"), c.var.now)),
   )
   .post(

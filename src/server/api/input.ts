@@ -9,6 +9,11 @@ export const instant = z.iso
 /** Text to look up in the store, which can't hold NUL. */
 export const name = z.string().refine((text) => !text.includes("\0"), "can't hold a NUL character");
 
+export const flag = z.stringbool("must be true or false");
+
+/** Every route takes this, unless its query is strict. */
+export const atQuery = z.object({ at: instant.optional() });
+
 export const MAX_REMARK_LENGTH = 500;
 
 export const note = name.trim().max(MAX_REMARK_LENGTH, {

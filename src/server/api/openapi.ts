@@ -1,6 +1,7 @@
 import type { Hono, MiddlewareHandler } from "hono";
 import { z } from "zod";
 import type { ApiEnv } from "./api.ts";
+import { flag } from "./input.ts";
 
 export interface RouteDescription {
   /** The operation's id, from which a generated client takes its method's name. */
@@ -24,7 +25,15 @@ export function described(description: RouteDescription): MiddlewareHandler<ApiE
 }
 
 function jsonSchemaOf(schema: z.ZodObject): z.core.JSONSchema.JSONSchema {
-  const { $schema: _, ...json } = z.toJSONSchema(schema, { io: "input" });
+  const { $schema: _, ...json } = z.toJSONSchema(schema, {
+    io: "input",
+    // It is text in the query, but a generated client should take a boolean.
+    override: ({ zodSchema, jsonSchema }) => {
+      if (zodSchema instanceof z.ZodDefault || zodSchema instanceof z.ZodOptional) {
+        if (zodSchema.unwrap() === flag) jsonSchema.type = "boolean";
+      }
+    },
+  });
   return json;
 }
 
@@ -64,7 +73,7 @@ function operationOf(path: string, { id, summary, query, headers, body, gives }:
 
 const ERROR_RESPONSE = {
   description:
-    "400 for a wrong parameter, 401 for no valid token, 403 for too small a scope, 404 for an unknown name, 413 for a body over 64 KB, and 503 while the store does not answer.",
+    "400 for a wrong parameter or an action that no longer applies, 401 for no valid token, 403 for too small a scope, 404 for an unknown name, 413 for a body over 64 KB, and 503 while the store does not answer.",
   content: json({ type: "object", properties: { error: { type: "string" } }, required: ["error"] }),
 };
 

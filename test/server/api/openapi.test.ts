@@ -28,6 +28,12 @@ it("describes every route of the API, with the parameters that it parses", async
     required: false,
     schema: { type: "integer", minimum: 1, maximum: 10_000, default: 50 },
   });
+  expect(document.paths["/incidents"].get.parameters).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: "all", schema: { type: "boolean" } }),
+      expect.objectContaining({ name: "at" }),
+    ]),
+  );
   expect(document.paths["/silences"].post.requestBody).toMatchObject({
     required: true,
     content: { "application/json": { schema: { required: ["reason", "until"] } } },
