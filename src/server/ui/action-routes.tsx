@@ -24,6 +24,7 @@ import { EndSilence, SilenceContract, SilenceIncident } from "./components/silen
 import { FieldError, type FormFields, parseFields, readFields } from "./forms.ts";
 import { withQuery } from "./paths.ts";
 import { goTo, show } from "./respond.tsx";
+import { unpackFields } from "./return-path.ts";
 import { type ActionForm, ActionView } from "./views/action.tsx";
 
 /** Long enough for a quick run to finish before the page reloads. */
@@ -35,7 +36,11 @@ const utcTime = z.iso
   .transform((text) => new Date(text.replace(/Z?$/, "Z")));
 
 const ackForm = z.object({ note: note.optional() });
-const expectForm = z.object({ check: name.optional(), note: note.optional() });
+const expectForm = z.object({
+  check: name.optional(),
+  shown: name.optional(),
+  note: note.optional(),
+});
 const runForm = z.object({ server: name.optional(), key: name.optional() });
 const silenceForm = z.object({
   server: name.optional(),
@@ -81,8 +86,9 @@ const ACTIONS: readonly PageAction[] = [
     path: "/incidents/:id/expect",
     async send(c, { id, fields }) {
       await perform(actorContextOf(c), expectAction, () => {
-        const { check, ...rest } = parseFields(expectForm, fields);
-        return { ...rest, checks: check ? [check] : undefined, incidentId: id };
+        const { check, shown, ...rest } = parseFields(expectForm, fields);
+        const all = shown ? new URLSearchParams(shown).getAll("check") : undefined;
+        return { ...rest, checks: check ? [check] : all, incidentId: id };
       });
     },
     async form({ var: { db, now } }, { id }) {
@@ -174,7 +180,7 @@ export const actionRoutes: Hono<ApiEnv> = new Hono<ApiEnv>();
 
 for (const action of ACTIONS) {
   actionRoutes
-    .get(action.path, (c) => showForm(c, action, { id: c.req.param("id") ?? "", fields: c.req.query() }))
+    .get(action.path, (c) => showForm(c, action, { id: c.req.param("id") ?? "", fields: unpackFields(c.req.query()) }))
     .post(action.path, async (c) => {
       const submission = { id: c.req.param("id") ?? "", fields: await readFields(c.req) };
       try {

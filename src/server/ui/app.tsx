@@ -5,8 +5,8 @@ import { failureOf } from "../api/failure.ts";
 import { NotFoundError } from "../../store/errors.ts";
 import { actionRoutes } from "./action-routes.tsx";
 import { readFields } from "./forms.ts";
-import { withQuery } from "./paths.ts";
 import { show } from "./respond.tsx";
+import { formPathOf } from "./return-path.ts";
 import { sessionRoutes } from "./session-routes.tsx";
 import { CONTENT_SECURITY_POLICY } from "./stylesheet.ts";
 import { viewRoutes } from "./view-routes.tsx";
@@ -40,7 +40,8 @@ export function createPage(service: Service): Hono<ApiEnv> {
       const { http } = service.config;
       if (isRead(c.req)) return show(c, <SignInView http={http} />, 401);
       // Signing in leads to the action's form, as it was filled in.
-      const next = withQuery(new URL(c.req.url).pathname.slice(1), await readFields(c.req).catch(() => ({})));
-      return show(c, <SignInView http={http} next={next} problem={SIGNED_OUT} />, 401);
+      const fields = await readFields(c.req).catch(() => ({}));
+      const { path, dropped } = formPathOf(new URL(c.req.url).pathname.slice(1), fields);
+      return show(c, <SignInView http={http} next={path} problem={SIGNED_OUT} dropped={dropped} />, 401);
     });
 }

@@ -35,14 +35,12 @@ import {
 } from "../api/credentials.ts";
 import { parseInput } from "../api/input.ts";
 import { type ActorContext, audit } from "../services/perform.ts";
-import { withQuery } from "./paths.ts";
 import { goTo, type PageResponse, show } from "./respond.tsx";
+import { returnPathOf } from "./return-path.ts";
 import { SignInView } from "./views/sign-in.tsx";
 
 const PENDING_COOKIE = "contractd_sign_in";
 const PENDING_SECONDS = 15 * SECONDS_PER_MINUTE;
-/** How long the path to return to may be: in a cookie, and in a redirect that a proxy must pass on. */
-const MAX_PATH_LENGTH = { cookie: 1000, redirect: 3000 };
 
 const signInForm = z.object({ token: z.string(), next: z.string().default("") });
 const pendingCookie = z.object({
@@ -79,11 +77,11 @@ export function sessionRoutes(service: Service): Hono<ApiEnv> {
         path: pagePathOf(c),
         maxAge: SESSION_SECONDS,
       });
-      return goTo(c, shortened(next, MAX_PATH_LENGTH.redirect));
+      return goTo(c, returnPathOf(next));
     })
     .get("/sign-in/oidc", async (c) => {
       const { oidc, callback, cookie } = oidcOf(c);
-      const next = shortened(c.req.query("next") ?? "", MAX_PATH_LENGTH.cookie);
+      const next = returnPathOf(c.req.query("next") ?? "");
       try {
         const { url, pending } = await beginSignIn(oidc, callback);
         const value = new URLSearchParams({ ...pending, next }).toString();
@@ -122,12 +120,6 @@ export function sessionRoutes(service: Service): Hono<ApiEnv> {
       if (actor) await endSessions(contextOf(c, actor), getCookie(c));
       return goTo(c, "");
     });
-}
-
-/** A path that is too long loses the text that was typed into a form, and else leads to the overview. */
-function shortened(path: string, most: number): string {
-  const bare = withQuery(path, { reason: undefined, note: undefined });
-  return [path, bare].find(({ length }) => length <= most) ?? "";
 }
 
 /** Under a proxy's path, a token's cookie is kept from the host's other applications. The page may be reached directly too. */

@@ -123,6 +123,19 @@ it("signs a person in from an alert's link, holds them to their groups, and ends
   expect((await db("audit_log")).map(({ details }) => details.subject)).toEqual(Array(5).fill("ada"));
 });
 
+it("keeps the longest note when the session has expired", async () => {
+  const { db, clock, visit } = await start();
+  const { incident_id: id } = await db("incidents").where({ contract_id: "crm_leads" }).first();
+  const { page, press, signIn } = await visit(`/incidents/${id}`);
+  await signIn("ada");
+  clock.now = at("12:00");
+  await page.getByLabel("Note").fill("修".repeat(500));
+  await press("Acknowledge");
+  // The provider still knows this browser.
+  await press("Sign in with single sign-on");
+  expect(await page.getByLabel("Note").inputValue()).toBe("修".repeat(500));
+});
+
 it("signs nobody in without a group, or on an answer that belongs to another sign-in", async () => {
   const { db, config, rotateSecret, provider, publicUrl, visit, audited } = await start();
   expect(await checkSignIn(config)).toMatchObject([

@@ -173,6 +173,27 @@ it("says that an action after the sign-in has expired was not done, and offers i
   expect(await db("silence_log")).toMatchObject([{ reason: MARKUP, ends_at: new Date(at("13:00", 20)) }]);
 });
 
+it("keeps the longest note through a sign-in, and gives a longer one back to be copied", async () => {
+  const incident = await broken({ tokens: TOKENS });
+  const { page, signIn, said, press } = await visit(incident, PHONE);
+  await signIn("secret-of-ada");
+  const acknowledgeOn = async (day: number, note: string) => {
+    clock.now = at("09:00", day);
+    await page.getByLabel("Note").fill(note);
+    await press("Acknowledge");
+  };
+  await acknowledgeOn(20, "修".repeat(500));
+  await signIn("secret-of-ada");
+  expect(await page.getByLabel("Note").inputValue()).toBe("修".repeat(500));
+
+  const pasted = MARKUP.padEnd(4000, "x");
+  await acknowledgeOn(30, pasted);
+  expect(await said()).toContain(`too long to keep. Copy it first: ${pasted}`);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
+  await signIn("secret-of-ada");
+  expect(await said()).toContain("This has not been done yet");
+});
+
 it("pages the audit log: a contract's for a reader, and the whole of it for an admin", async () => {
   const incident = await broken({ tokens: TOKENS, token: "secret-of-admin" });
   const { page, signIn, said, press, follow } = await visit(incident, PHONE);

@@ -198,20 +198,27 @@ it("enters a silence that ran out in the timeline, and one under which the incid
   ]);
 });
 
-it("has one menu open at a time on a phone, and marks one of two anomalies as expected", async () => {
-  const quality = ["volume", "rows"].map((id) => ({
+function withAnomalies(...ids: string[]): string {
+  const quality = ids.map((id) => ({
     id,
     type: "custom",
     engine: "contractd",
     implementation: { anomaly: "rowCount" },
   }));
   const window = { column: "at", last: "1d", align: "day" };
-  const t = edited("t", { table: "t", required: ["at"], quality }, ({ schema: [table] }) => {
+  return edited("t", { table: "t", required: ["at"], quality }, ({ schema: [table] }) => {
     table.customProperties = [{ property: "contractd", value: { window } }];
   });
-  await seed({ t });
+}
+
+async function seedAnomalies() {
+  await seed({ t: withAnomalies("volume", "rows") });
   await site.warehouse.query(loads("CASE WHEN ago > 2 THEN 100 ELSE 200 END"));
   await runAt(at("06:00", 9));
+}
+
+it("has one menu open at a time on a phone, and marks one of two anomalies as expected", async () => {
+  await seedAnomalies();
   const { page, said, press } = await visit(await pathOf(), PHONE);
   for (const hasText of ["Silence", "Mark as expected"]) await page.locator("summary", { hasText }).tap();
   expect(await page.locator(".menu[open]").count()).toBe(1);
@@ -222,6 +229,21 @@ it("has one menu open at a time on a phone, and marks one of two anomalies as ex
   expect(await said("#failing")).toMatch(/^What is wrong\s+rows/);
   await page.goto("/audit-log");
   expect(await said()).toMatch(/Mark as expected by local.*volume · a sale/s);
+});
+
+it("marks only the anomalies that the form showed, also where the form comes back", async () => {
+  await seedAnomalies();
+  const { page, said, press } = await visit(await pathOf());
+  site.write("t", withAnomalies("volume", "rows", "later"));
+  await runAt(at("07:00", 9));
+  await page.locator("summary", { hasText: "Mark as expected" }).click();
+  await press("Mark as expected");
+  expect(await said("#failing")).toMatch(/^What is wrong\s+later/);
+  expect(await page.locator("#ended article").count()).toBe(2);
+
+  await page.goto(`${await pathOf()}/expect?check=volume&back=${(await pathOf()).slice(1)}`);
+  await press("Mark as expected");
+  expect(await said("#failing")).toMatch(/^What is wrong\s+later/);
 });
 
 it("searches and filters the list, whose resolved rows say what failed", async () => {

@@ -110,7 +110,11 @@ export function Acknowledge({ id, contract }: IncidentJson): Html {
 
 /** Where several anomaly or drift checks fail, it offers each by itself too. */
 export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
-  const checks = failing.filter(({ markable }) => markable).map(({ check }) => check);
+  const markable = failing.filter((each) => each.markable).map(({ check }) => check);
+  // A form that comes back keeps its choice, even if that check has ended since.
+  const chosen = useSentForm()?.fields.check;
+  const checks = chosen && !markable.includes(chosen) ? [chosen, ...markable] : markable;
+  const shown = new URLSearchParams(checks.map((check) => ["check", check]));
   const options = {
     "": `All ${checks.length} anomalies`,
     ...Object.fromEntries(checks.map((each) => [each, each])),
@@ -119,7 +123,11 @@ export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
     <Action path={`${incidentPath(id)}/expect`} operation="expect" contracts={[contract]}>
       <Menu icon="pass" label="Mark as expected">
         {checks.length > 1 ? (
-          <Choice label="What is expected" name="check" options={options} />
+          <>
+            <Choice label="What is expected" name="check" options={options} />
+            {/* "All" must not take in an anomaly that began after the page was loaded. */}
+            <input type="hidden" name="shown" value={shown.toString()} />
+          </>
         ) : (
           <input type="hidden" name="check" value={checks[0]} />
         )}

@@ -10,9 +10,11 @@ interface Props {
   /** Where to go afterwards, if not to the page that was asked for. */
   readonly next?: string | undefined;
   readonly problem?: string;
+  /** A note or a reason that can't be carried through the sign-in. */
+  readonly dropped?: string | undefined;
 }
 
-export function SignInView({ http: { oidc, tokens }, next, problem }: Props): Html {
+export function SignInView({ http: { oidc, tokens }, next, problem, dropped }: Props): Html {
   const { root, here } = usePageRequest();
   return (
     <Document title="Sign in">
@@ -21,6 +23,11 @@ export function SignInView({ http: { oidc, tokens }, next, problem }: Props): Ht
         <form class="card" method="post" action={`${root}sign-in`}>
           <h1>Sign in</h1>
           {problem !== undefined && <Banner {...HEALTH_STYLES.fail} label={problem} />}
+          {dropped && (
+            <Banner {...HEALTH_STYLES.warning} label="What you typed is too long to keep. Copy it first:">
+              {dropped}
+            </Banner>
+          )}
           {/* A link, because the content security policy lets no form lead to another site. */}
           {oidc && (
             <Link to={withQuery("sign-in/oidc", { next: next ?? here })} class="button primary">
