@@ -150,6 +150,23 @@ it("draws the cause and what it affects, and lists the same", async () => {
   expect(page.url()).toContain(root);
 });
 
+it("keeps the end of a name in capitals inside its box, and a name's direction to itself", async () => {
+  const named = (name: string) =>
+    edited(name.slice(-2), { required: [], settings: { dependsOn: ["orders"] } }, (each) => {
+      each.name = name;
+    });
+  const [eu, us] = ["DWH_CUSTOMER_ORDERS_BY_MONTH_AND_WAREHOUSE_EU", "\u202Eus"].map(named);
+  await seed({ orders: { settings: HOURLY }, eu, us });
+  await setAmount("NULL");
+  await runAt(at("09:00"));
+  const { page } = await visit(await pathOf(), PHONE);
+  const node = page.locator(".node:visible", { hasText: /^DWH.*….*_EU/ });
+  const line = page.locator("#lineage li", { hasText: "\u202E" });
+  const rightOf = (part) => part.evaluate((element) => element.getBoundingClientRect().right);
+  expect(await rightOf(node.locator(".name"))).toBeLessThan((await rightOf(node.locator("rect"))) - 4);
+  expect(await rightOf(line.locator("a"))).toBeLessThan(await rightOf(line.locator(".badge")));
+});
+
 it("tells the warnings upstream from the error, and names the checks of each", async () => {
   const quality = [rule("totals", "error"), rule("late", "warning")];
   await seed({
@@ -244,6 +261,8 @@ it("marks only the anomalies that the form showed, also where the form comes bac
   await page.goto(`${await pathOf()}/expect?check=volume&back=${(await pathOf()).slice(1)}`);
   await press("Mark as expected");
   expect(await said("#failing")).toMatch(/^What is wrong\s+later/);
+  await page.goto(`${await pathOf()}/expect`);
+  expect(await said()).toContain("What is expected: later");
 });
 
 it("searches and filters the list, whose resolved rows say what failed", async () => {

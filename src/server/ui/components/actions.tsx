@@ -129,7 +129,12 @@ export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
             <input type="hidden" name="shown" value={shown.toString()} />
           </>
         ) : (
-          <input type="hidden" name="check" value={checks[0]} />
+          checks.map((check) => (
+            <p>
+              What is expected: <code>{check}</code>
+              <input type="hidden" name="check" value={check} />
+            </p>
+          ))
         )}
         <label>
           Why it is expected (optional, {REMARK_LIMIT})

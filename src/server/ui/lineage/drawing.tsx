@@ -25,7 +25,6 @@ const [NARROW, WIDE] = [324, 800];
 /** More layers would leave no room for the names. */
 const MAX_LAYERS_ACROSS = 4;
 const PADDING = 10;
-const CHARACTER_WIDTH = 8;
 
 /** It is drawn for a phone and for a desk, and the stylesheet shows the one that fits. */
 export function LineageDrawing({ nodes, edges, description }: Props): Html {
@@ -92,7 +91,7 @@ function NodeBox({ box, nodes }: { box: PlacedBox; nodes: readonly DrawnNode[] }
       {/* An inner picture cuts off the letters that are wider than reckoned. */}
       <svg x={x + PADDING} y={y} width={width - PADDING - 4} height={height}>
         <text class="name" y={21}>
-          {elide(name, Math.floor((width - 2 * PADDING) / CHARACTER_WIDTH))}
+          {elide(name, width - 2 * PADDING)}
         </text>
         <text y={38}>{label}</text>
       </svg>
@@ -109,9 +108,22 @@ function NodeBox({ box, nodes }: { box: PlacedBox; nodes: readonly DrawnNode[] }
 }
 
 /** It keeps both ends, because the names of related tables often begin alike. */
-function elide(text: string, most: number): string {
+function elide(text: string, room: number): string {
   const characters = Array.from(text);
-  if (characters.length <= most) return text;
-  const end = Math.floor((most - 1) / 2);
-  return `${characters.slice(0, most - 1 - end).join("")}…${characters.slice(-end).join("")}`;
+  if (countFitting(characters, room) === characters.length) return text;
+  const half = (room - widthOf("…")) / 2;
+  const end = characters.length - countFitting(characters.toReversed(), half);
+  return [...characters.slice(0, countFitting(characters, half)), "…", ...characters.slice(end)].join("");
+}
+
+function countFitting(characters: readonly string[], room: number): number {
+  let used = 0;
+  return characters.filter((character) => (used += widthOf(character)) <= room).length;
+}
+
+/** In pixels, roughly. Many warehouses' names are all capitals. */
+function widthOf(character: string): number {
+  if (/[MWmw…\u2E80-\u{10FFFF}]/u.test(character)) return 14;
+  if (/[fijlrt .]/.test(character)) return 6;
+  return /\p{Lu}/u.test(character) ? 10 : 8.5;
 }
