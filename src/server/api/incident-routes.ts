@@ -72,7 +72,12 @@ export const incidentRoutes: Hono<ApiEnv> = new Hono<ApiEnv>()
   )
   .get(
     "/incidents/:id",
-    described({ id: "getIncident", summary: "One incident", query: atQuery, gives: "The incident, with its timeline." }),
+    described({
+      id: "getIncident",
+      summary: "One incident",
+      query: atQuery,
+      gives: "The incident, with its timeline.",
+    }),
     async (c) => c.json(await readIncident(c.var.db, c.req.param("id"), c.var.now)),
   )
   .post(

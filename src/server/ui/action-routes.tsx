@@ -180,7 +180,9 @@ export const actionRoutes: Hono<ApiEnv> = new Hono<ApiEnv>();
 
 for (const action of ACTIONS) {
   actionRoutes
-    .get(action.path, (c) => showForm(c, action, { id: c.req.param("id") ?? "", fields: unpackFields(c.req.query()) }))
+    .get(action.path, (c) =>
+      showForm(c, action, { id: c.req.param("id") ?? "", fields: unpackFields(c.req.query()) }),
+    )
     .post(action.path, async (c) => {
       const submission = { id: c.req.param("id") ?? "", fields: await readFields(c.req) };
       try {

@@ -178,16 +178,23 @@ it("keeps the longest note through a sign-in, and gives a longer one back to be 
   const { page, signIn, said, press } = await visit(incident, PHONE);
   await signIn("secret-of-ada");
   const acknowledgeOn = async (day: number, note: string) => {
-    clock.now = at("09:00", day);
+    clock.now = at(`09:${day}`, day);
     await page.getByLabel("Note").fill(note);
     await press("Acknowledge");
   };
-  await acknowledgeOn(20, "修".repeat(500));
+  await acknowledgeOn(17, "修".repeat(500));
   await signIn("secret-of-ada");
   expect(await page.getByLabel("Note").inputValue()).toBe("修".repeat(500));
 
+  await acknowledgeOn(24, "not mine to send");
+  await signIn("secret-of-reader");
+  expect(await said()).toMatch(/needs the scope "operate".*You wrote: not mine to send/s);
+  await press("Sign out");
+  await signIn("secret-of-ada");
+  await page.goto(incident);
+
   const pasted = MARKUP.padEnd(4000, "x");
-  await acknowledgeOn(30, pasted);
+  await acknowledgeOn(31, pasted);
   expect(await said()).toContain(`too long to keep. Copy it first: ${pasted}`);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.viewport.width);
   await signIn("secret-of-ada");

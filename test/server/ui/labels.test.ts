@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { exactLabel, pointLabels, tickLabels, timeLabels } from "../../../src/server/ui/chart/labels.ts";
+import { describeUnmeasured } from "../../../src/server/ui/components/strip.tsx";
 import { headlineOf } from "../../../src/server/ui/views/overview.tsx";
 
 it.each([
@@ -70,4 +71,10 @@ it.each([
 ])("the headline of %j, filtered for %s, narrowed: %s, is %s", (counts, status, isNarrowed, headline) => {
   const statuses = { fail: 0, error: 0, unknown: 0, warning: 0, pass: 0, ...counts };
   expect(headlineOf(statuses, status, isNarrowed)).toBe(headline);
+});
+
+it("says that all of the time was not measured only where that is so", () => {
+  expect([1.2, 99.4, 100].map(describeUnmeasured)).toEqual(
+    ["2%", "over 99%", "100%"].map((share) => `${share} not measured`),
+  );
 });

@@ -33,6 +33,12 @@ it("shades the expected range from when there is one, and to the edge on a side 
   expect(plot(points).band).toBe("M20,0 30,0 30,50 20,100z");
 });
 
+it("gives the expected range of a first result a width", () => {
+  expect(plot(history({ value: 30, expectedLow: 0, expectedHigh: 15 })).band).toBe(
+    "M8,50 10,50 10,100 8,100z",
+  );
+});
+
 it("draws pass and fail where there are no numbers, and ages in round times", () => {
   expect(plot(history({}, { status: "fail" })).line).toBe("M10,0 20,100h0");
   expect(labels(plot(history(60, 1000), [3600], "seconds").ticks)).toEqual(["0s", "30m", "1h"]);

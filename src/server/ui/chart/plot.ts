@@ -26,6 +26,7 @@ export interface PlacedPoint extends SeriesPoint {
 
 /** A further limit is left out where it would squash the values into less than this share of the height. */
 const MIN_SHARE = 0.2;
+const MIN_BAND_WIDTH = 2;
 const MIN_SPAN = 1e-9;
 const TIME_STEPS = [1, 5, 15, 30, 60, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400];
 
@@ -51,13 +52,21 @@ export function plotOf(
     (run) => `M${run.map(({ x, y }) => `${x},${y}`).join(" ")}h0`,
   );
   const band = runsOf(points, (point) => isNumber(point.expectedLow) || isNumber(point.expectedHigh)).map(
-    (run) => {
+    (own) => {
+      const run = widened(own);
       const upper = run.map(({ x, expectedHigh }) => `${x},${edge(expectedHigh, 0)}`);
       const lower = run.map(({ x, expectedLow }) => `${x},${edge(expectedLow, 100)}`);
       return `M${[...upper, ...lower.toReversed()].join(" ")}z`;
     },
   );
   return { ticks: axis.ticks, limits: axis.limits, line: line.join(""), band: band.join(""), points };
+}
+
+/** The range of one result, or of a few at nearly one time, would have no width. */
+function widened(run: readonly PlacedPoint[]): readonly PlacedPoint[] {
+  const [first, last] = [run[0], run.at(-1)];
+  if (!first || !last || last.x - first.x >= MIN_BAND_WIDTH) return run;
+  return [{ ...first, x: rounded(Math.max(0, last.x - MIN_BAND_WIDTH)) }, ...run];
 }
 
 interface Axis extends Pick<Plot, "ticks" | "limits"> {

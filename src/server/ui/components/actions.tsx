@@ -3,7 +3,7 @@ import type { Child } from "hono/jsx";
 import { type AccessRequest, type Operation, refusalOf } from "../../access/authorize.ts";
 import { MAX_REMARK_LENGTH } from "../../api/input.ts";
 import type { IncidentJson } from "../../queries/incident-json.ts";
-import { useSentForm } from "../forms.ts";
+import { type SentForm, useSentForm } from "../forms.ts";
 import { contractPath, incidentPath } from "../paths.ts";
 import { type Html, usePageRequest } from "../page-request.ts";
 import { Icon, type IconName } from "./icon.tsx";
@@ -28,13 +28,24 @@ export function Action({ path, operation, contracts, server, children }: ActionP
   const { root, here } = usePageRequest();
   const sent = useSentForm();
   const refusal = useRefusal({ operation, contracts });
-  if (refusal !== undefined) return sent && sent.problem === undefined ? <Refusal text={refusal} /> : null;
+  if (refusal !== undefined) return sent ? <RefusedForm {...sent} refusal={refusal} /> : null;
   return (
     <form method="post" action={root + path}>
       <input type="hidden" name="back" value={sent ? sent.fields.back : here} />
       {server !== undefined && <input type="hidden" name="server" value={server} />}
       {children}
     </form>
+  );
+}
+
+/** Stands in for a form that was filled in by someone who may not send it, so that they can pass the text on. */
+function RefusedForm({ fields, problem, refusal }: SentForm & { refusal: string }): Html {
+  const typed = fields.reason || fields.note;
+  return (
+    <>
+      {problem === undefined && <Refusal text={refusal} />}
+      {typed && <p>You wrote: {typed}</p>}
+    </>
   );
 }
 

@@ -19,10 +19,15 @@ function kindOf({ compliantPercent, unknownPercent }: Day, isElsewhere: boolean)
   return (unknownPercent ?? 0) >= 1 ? "gaps" : "compliant";
 }
 
+/** Rounded up, but never to all of the time where some was measured. */
+export function describeUnmeasured(percent: number): string {
+  return `${percent > 99 && percent < 100 ? "over 99%" : formatPercent(percent, Math.ceil, 0)} not measured`;
+}
+
 export function describeDay({ compliantPercent, unknownPercent, plannedSeconds }: Day): string {
   const planned = plannedSeconds > 0 ? `, ${formatDuration(plannedSeconds)} of planned work` : "";
   if (compliantPercent === null) return `not measured${planned}`;
-  const unknown = unknownPercent ? `, ${formatPercent(unknownPercent, Math.ceil, 0)} not measured` : "";
+  const unknown = unknownPercent ? `, ${describeUnmeasured(unknownPercent)}` : "";
   return `${formatPercent(compliantPercent, Math.floor, 1)} compliant${unknown}${planned}`;
 }
 

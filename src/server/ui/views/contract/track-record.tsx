@@ -1,8 +1,15 @@
 import type { Child } from "hono/jsx";
-import { formatDuration, formatNumber, formatPercent } from "../../../../lib/text/format.ts";
+import { formatDuration, formatNumber } from "../../../../lib/text/format.ts";
 import type { ContractDetail } from "../../../queries/contract.ts";
 import { Icon } from "../../components/icon.tsx";
-import { Objective, attainmentPercent, describeDay, Strip, StripLegend } from "../../components/strip.tsx";
+import {
+  describeUnmeasured,
+  Objective,
+  attainmentPercent,
+  describeDay,
+  Strip,
+  StripLegend,
+} from "../../components/strip.tsx";
 import { Ago } from "../../components/time.tsx";
 import type { Html } from "../../page-request.ts";
 
@@ -16,7 +23,7 @@ export function TrackRecordCard({ compliance, figures, days, checkedAt, nextRunA
       <dl class="stats">
         <Stat label="30-day compliance" value={attainmentPercent(compliance)}>
           <Objective of={compliance} />
-          {unknown >= 1 && <small>{formatPercent(unknown, Math.ceil, 0)} not measured</small>}
+          {unknown >= 1 && <small>{describeUnmeasured(unknown)}</small>}
         </Stat>
         {budget !== null && (
           <Stat label="Error budget" value={formatDuration(Math.abs(budget))}>
