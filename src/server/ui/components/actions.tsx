@@ -125,7 +125,7 @@ export function MarkExpected({ id, contract, failing }: IncidentJson): Html {
   // A form that comes back keeps its choice, even if that check has ended since.
   const chosen = useSentForm()?.fields.check;
   const checks = chosen && !markable.includes(chosen) ? [chosen, ...markable] : markable;
-  const shown = new URLSearchParams(checks.map((check) => ["check", check]));
+  const shown = new URLSearchParams(checks.map((check): [string, string] => ["check", check]));
   const options = {
     "": `All ${checks.length} anomalies`,
     ...Object.fromEntries(checks.map((each) => [each, each])),
