@@ -14,7 +14,7 @@ const WITHOUT_HISTORY = [
   `check --samples ${FIRST_RUN}`,
   `check contracts/orders.yaml invalid.yaml --table orders=public.orders --quarantine-sql ${FIRST_RUN}`,
   `check --diagnose ${FIRST_RUN}`,
-  `readers ${FIRST_RUN}`,
+  "readers",
   "lint contracts invalid.yaml",
   `explain ${FIRST_RUN}`,
   `replay orders --since 3d ${FIRST_RUN}`,
