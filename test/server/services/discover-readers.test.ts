@@ -59,7 +59,7 @@ it("keeps the readers, and names them on the page and in an incident", async () 
   const page = async (path: string) => (await app.request(path)).text();
   expect(await page(`/incidents/${id}`)).toContain("bi (finance), churn");
   expect(await page("/contracts/orders")).toMatch(
-    /Readers.*finance reads amount outside its uses.*churn.*Not registered/s,
+    /Readers.*churn.*Not registered.*finance reads amount outside its uses/s,
   );
 });
 

@@ -229,5 +229,6 @@ it("asks a warehouse that may cost money only on request, and a plug-in says wha
   expect(ENGINES.filter(({ billsQueries }) => billsQueries).map(({ name }) => name)).toEqual([
     "snowflake",
     "bigquery",
+    "databricks",
   ]);
 });

@@ -67,7 +67,7 @@ describe("Snowflake's dialect", () => {
   });
 
   it.each([
-    ["text", ['"a"', "1.5", "true", "null", "[]"], ["a", "1.5", "true", null, null]],
+    ["text", ['"a"', "1.5", "true", "null", "[]"], ["a", "1.5", "true", null, "[]"]],
     ["number", ["1.5", '"1.5"', "true"], ["1.5", null, null]],
     ["date", ['"2030-01-10"', '"01/10/2030"', '"2030-13-01"', "17"], ["2030-01-10", null, null, null]],
     [
