@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import Sequencer from "./test/support/sequencer.ts";
 
 /** These change what an SDK or a module remembers for the life of its process. */
 const ALONE = ["test/warehouses/*/{sign-in,metadata-detection}.test.ts"];
@@ -21,6 +22,7 @@ export const COMMON = {
 export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.ts",
+    sequence: { sequencer: Sequencer },
     // Much of the time goes to waiting for servers and daemons, so this is more than a small machine has cores.
     maxWorkers: 4,
     projects: [

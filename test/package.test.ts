@@ -24,7 +24,7 @@ test(
     const outsideDist = files
       .map(({ path }) => path)
       .filter((path) => !/^(dist|docs|deploy|examples)\//.test(path));
-    expect(outsideDist.toSorted()).toEqual(["LICENSE", "README.md", "package.json"]);
+    expect(outsideDist.toSorted()).toEqual(["CHANGELOG.md", "LICENSE", "README.md", "package.json"]);
     await run(cwd, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", `./${filename}`);
     expect(existsSync(join(cwd, "node_modules/contractd/dist/index.d.ts"))).toBe(true);
 

@@ -7,7 +7,6 @@ import { cronProblem, DEFAULT_SCHEDULE } from "../lib/time/cron.ts";
 import { parseDuration } from "../lib/time/duration.ts";
 import { SECONDS_PER_DAY } from "../lib/time/units.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../warehouses/common-settings.ts";
-import { POSTGRES_URL } from "../warehouses/postgres/settings.ts";
 import { WAREHOUSE_DESCRIPTORS } from "../warehouses/registry.ts";
 import { accessSchemas } from "./access.ts";
 import { channelSchemas } from "./channels.ts";
@@ -121,7 +120,7 @@ export const fileSchema = z.strictObject({
     .describe("The values of ${NAME} in contracts. They are stored and shown, so put no secret here."),
   store: z
     .string()
-    .regex(POSTGRES_URL, "must be a URL such as postgres://user@host/database, or be left out")
+    .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user@host/database, or be left out")
     .optional()
     .describe("The PostgreSQL URL of the history. Without it, the history is kept in stateDir."),
   stateDir: text.default(".contractd").describe("Where the embedded store lives."),

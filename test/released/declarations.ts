@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 
 const DECLARATION = /^(?:export )?((?:declare )?(?:interface|type|class|function|const) (\w+)[^]*)/;
 const IMPORT = /^(?:import|export) (?:type )?\{([^}]*)\} from "(\.[^"]+)\.ts"/;
-/** A string, or a name that is not that of a member or a parameter. */
-const TOKEN = /"[^"]*"|\b\w+\b(?!\??:)/g;
+/** An inline import, a string, or a name that is not that of a member or a parameter. */
+const TOKEN = /import\("(\.[^"]+)\.ts"\)\.(\w+)|"[^"]*"|\b\w+\b(?!\??:)/g;
 
 interface Module {
   readonly declarations: Map<string, string>;
@@ -52,12 +52,14 @@ export function flattenDeclarations(entry: string): string {
   }
 
   for (const name of exported) include(entry, name, name);
-  let text = "// Written by record.ts. Never edit it.\n";
+  let text = '// Written by record.ts. Never edit it.\nimport type { z } from "zod";\n';
   // A Map's iterator also visits the entries that are added during the loop.
   for (const { file, name, flatName } of found.values()) {
     const declaration = readModule(file).declarations.get(name)!;
     text += exported.includes(flatName) ? "export " : "";
-    text += declaration.replaceAll(TOKEN, (token) => include(file, token));
+    text += declaration.replaceAll(TOKEN, (token, from, imported) =>
+      from ? include(join(dirname(file), `${from}.d.ts`), imported) : include(file, token),
+    );
   }
   return `${text}export {};\n`;
 }

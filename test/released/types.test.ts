@@ -39,6 +39,7 @@ const TSCONFIG = {
     allowImportingTsExtensions: true,
     module: "preserve",
     lib: ["es2023"],
+    paths: { zod: [join(ROOT, "node_modules/zod")] },
     types: ["node"],
     typeRoots: [join(ROOT, "node_modules/@types")],
   },

@@ -59,7 +59,12 @@ it("shows a contract's labels and each incident's checks in the views, also afte
   await site.warehouse.query("UPDATE orders SET amount = 1");
   await runAt("10:00");
   expect(await checks()).toEqual([
-    { ...failing, ended_at: new Date("2030-01-10T10:00Z"), resolution: "repaired", message: null },
+    {
+      ...failing,
+      ended_at: new Date("2030-01-10T10:00Z"),
+      resolution: "repaired",
+      message: "1 of 1 row is NULL; expected none",
+    },
   ]);
 
   site.write("orders", labelled({ ...SALES, status: "retired" }));

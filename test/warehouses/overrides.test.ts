@@ -80,8 +80,12 @@ test("the page has the server's name and type, or each name where the server has
   );
   const on = (server: string) => termsOf(contract, server, checksOf(contract), new Date()).objects[0]!;
   expect(on("wh")).toMatchObject({ physicalName: "pay_v2", fields: [{ type: "smallint" }] });
-  expect(String(await Fields({ ...on("wh"), states: [] }))).toContain("<dt>Table</dt><dd><code>pay_v2</code>");
-  expect(String(await Fields({ ...on("other"), states: [] }))).toContain("<dt>Table on postgres</dt><dd><code>pay_v2</code>");
+  expect(String(await Fields({ ...on("wh"), states: [] }))).toContain(
+    "<dt>Table</dt><dd><code>pay_v2</code>",
+  );
+  expect(String(await Fields({ ...on("other"), states: [] }))).toContain(
+    "<dt>Table on postgres</dt><dd><code>pay_v2</code>",
+  );
 });
 
 test("lint reports a misspelt type of server", async () => {
