@@ -148,7 +148,7 @@ function describeMetric(
   const rounded = (value: number): string => formatNumber(Number(value.toPrecision(4)));
   if (count > 0 && rule.measure === "nullRate") return `${rounded((100 * total) / count)}% NULL`;
   if (count > 0 && rule.kind === "drift")
-    return `${rounded((100 * total) / count)}% among the values that have grown`;
+    return `${rounded((100 * total) / count)}% of rows with values that became more common`;
   if (count > 0 && rule.measure === "distinctCount") return `about ${countOf(Math.round(total), "value")}`;
   if (count === 0 || rule.measure === "rowCount" || !showsValues) return countOf(rows, "row");
   return `a ${rule.measure} of ${rounded(rule.measure === "sum" ? total : total / count)}`;
