@@ -19,8 +19,8 @@ export async function backlog(db: Knex): Promise<Backlog> {
 
 /**
  * Deletes up to `limit` threads in which nothing was created since `before` and nothing is left to deliver.
- * An incident that goes on keeps its threads, for its end. Gives the number of rows deleted: call it again until
- * that is 0.
+ * An incident or a system alert that goes on keeps its threads, for its end. Gives the number of rows deleted: call
+ * it again until that is 0.
  */
 export async function pruneOutbox(db: Knex, before: Date, limit: number): Promise<number> {
   const deleted = await selectRows(
@@ -29,6 +29,7 @@ export async function pruneOutbox(db: Knex, before: Date, limit: number): Promis
        SELECT thread FROM contractd.outbox GROUP BY thread
        HAVING max(created_at) < :before AND NOT bool_or(state IN ('pending', 'held'))
          AND NOT bool_or(coalesce(incident_id, thread) IN (SELECT incident_id FROM incident_log WHERE NOT finished))
+         AND thread NOT IN (SELECT body->>'thread' FROM troubles WHERE NOT cleared)
        LIMIT :limit
      ) RETURNING 1`,
     { before, limit },

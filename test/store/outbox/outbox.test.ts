@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { cleared, raised } from "../../../src/alerting/system-alerts/system-alert.ts";
+import { saveSystemAlert } from "../../../src/store/incidents/system-alerts.ts";
 import { enqueue, hasSettled, revise } from "../../../src/store/outbox/enqueue.ts";
 import { claimLane, releaseLane } from "../../../src/store/outbox/lanes.ts";
 import { beginAttempt } from "../../../src/store/outbox/queue.ts";
@@ -123,4 +125,17 @@ test("pruning keeps a thread that began with a finished incident, while another 
   expect(await pruneOutbox(db, NOW, 100)).toBe(0);
   await db("incident_log").update({ finished: true });
   expect(await pruneOutbox(db, NOW, 100)).toBe(2);
+});
+
+test("pruning keeps the thread of a system alert until that has cleared", async () => {
+  const { db } = await newStore();
+  const longAgo = new Date("2020-01-01Z");
+  const alert = { key: "warehouse", title: "It is down", text: "No connection" };
+  const { state, notifications } = raised(undefined, alert, [OWNERS], longAgo.getTime())!;
+  await db.transaction((trx) => saveSystemAlert(trx, state));
+  await enqueue(db, notifications, longAgo);
+  await db("outbox").update({ state: "sent" });
+  expect(await pruneOutbox(db, NOW, 100)).toBe(0);
+  await db.transaction((trx) => saveSystemAlert(trx, cleared(state, longAgo.getTime()).state));
+  expect(await pruneOutbox(db, NOW, 100)).toBe(1);
 });
