@@ -54,13 +54,17 @@ export async function serve(
   let working: Awaited<ReturnType<typeof startWork>> | undefined;
   const open = probeRoutes({ metrics, stopping, storeMonitor, working: () => working });
   const findOutline: FindOutline = (text) => working?.context.contractSync.findOutline(text);
-  const service = { config, db: (): Store["db"] | undefined => store?.db, now, open, stopping, findOutline };
+  const drained = new AbortController();
+  const db = (): Store["db"] | undefined => store?.db;
+  const service = { config, db, now, open, stopping: drained.signal, findOutline };
   const app = createApp({ ...service, identify: identifyOverNetwork(config.http), page: createPage });
   try {
     const { url } = teardown.keep(await listen(app, config.http));
     // Added first, so that the store closes after its monitor has stopped.
     teardown.add(async () => store?.close());
     teardown.keep(storeMonitor).start();
+    // Requests that wait are answered after the last run has ended, and while the store is still open.
+    teardown.add(async () => drained.abort());
     store = await retryWhileStoreIsDown(daemon, () => openStore(config));
     storeMonitor.onOpen(store);
     store.embedded?.serve(listenerOf(createLocalApp(service)));

@@ -25,6 +25,12 @@ export interface ApiEnv {
 /** Names the command line's user, for in-process calls and on the embedded store's socket. */
 export const USER_HEADER = "x-contractd-user";
 
+/** Ends a request's wait when the client leaves or the daemon stops. */
+export function waitSignalOf(c: Context<ApiEnv>): AbortSignal {
+  const { stopping } = c.var;
+  return AbortSignal.any([c.req.raw.signal, ...(stopping ? [stopping] : [])]);
+}
+
 /** What a route passes to `perform`. */
 export function actorContextOf(c: Context<ApiEnv>): ActorContext {
   const { db, config, caller: actor, now, receivedAt } = c.var;

@@ -6,7 +6,7 @@ import { SECOND, SECONDS_PER_HOUR } from "../../lib/time/units.ts";
 import { isUsable } from "../../store/history/health.ts";
 import { readConsumerGate } from "../queries/consumer-gate.ts";
 import { readConsumer, readConsumers } from "../queries/consumer.ts";
-import type { ApiEnv } from "./api.ts";
+import { type ApiEnv, waitSignalOf } from "./api.ts";
 import { flag, instant, name, paging, parseInput } from "./input.ts";
 import { described } from "./openapi.ts";
 
@@ -66,7 +66,7 @@ export const consumerRoutes = new Hono<ApiEnv>()
     async (c) => {
       const consumer = parseInput(name, c.req.param("name"));
       const { wait = 0, at, ...options } = parseInput(statusQuery, c.req.query());
-      const { db, now, stopping } = c.var;
+      const { db, now } = c.var;
       const gate = await poll(
         (elapsedMs) => {
           const later = new Date(now.getTime() + elapsedMs);
@@ -77,7 +77,7 @@ export const consumerRoutes = new Hono<ApiEnv>()
           // Each attempt reads the store, so a slow one is asked less often.
           pauseMs: (attemptMs) => Math.max(SECOND, 10 * attemptMs),
           isDone: ({ status }) => isUsable(status),
-          signal: AbortSignal.any([c.req.raw.signal, ...(stopping ? [stopping] : [])]),
+          signal: waitSignalOf(c),
         },
       );
       return c.json(gate);

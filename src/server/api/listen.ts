@@ -7,6 +7,9 @@ import type { HttpSettings } from "../../config/config.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import type { ApiEnv } from "./api.ts";
 
+/** How long the responses that are under way may take once the server stops. */
+const CLOSE_GRACE_MS = 500;
+
 export interface Listening {
   readonly url: string;
   stop(): Promise<void>;
@@ -43,8 +46,9 @@ export async function listen(app: Hono<ApiEnv>, { host, port }: HttpSettings): P
   return {
     url: urlOf({ host, port: (server.address() as AddressInfo).port }),
     async stop() {
-      server.close().closeAllConnections();
-      await once(server, "close");
+      const timer = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+      await once(server.close(), "close");
+      clearTimeout(timer);
     },
   };
 }

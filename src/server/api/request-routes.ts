@@ -4,7 +4,7 @@ import { runAction } from "../services/actions.ts";
 import { perform } from "../services/perform.ts";
 import { waitForOutcome } from "../services/request-run.ts";
 import { UserError } from "../../lib/errors.ts";
-import { actorContextOf, type ApiEnv } from "./api.ts";
+import { actorContextOf, type ApiEnv, waitSignalOf } from "./api.ts";
 import { name, parseInput } from "./input.ts";
 import { described } from "./openapi.ts";
 
@@ -23,7 +23,7 @@ const OUTCOME = {
 
 /** Responds with 202 while a run is pending. */
 async function respond(c: Context<ApiEnv>, id: string, wait: number): Promise<Response> {
-  const outcome = await waitForOutcome(c.var.db, id, wait, c.req.raw.signal);
+  const outcome = await waitForOutcome(c.var.db, id, wait, waitSignalOf(c));
   return c.json(outcome, outcome.status === "pending" ? 202 : 200);
 }
 

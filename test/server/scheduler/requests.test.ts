@@ -43,3 +43,23 @@ it("answers requests on any replica with a run that began after them, and merges
   expect(await site.rows("SELECT FROM runs WHERE trigger = 'request'")).toHaveLength(3);
   expect(await site.rows("SELECT FROM incidents")).toHaveLength(1);
 });
+
+it("answers a request that still waits when the daemon stops, and the next daemon completes it", async () => {
+  const site = await newWorkspace({ contracts: { orders: { quality: [HELD_RULE] } } });
+  const release = await hold(site.warehouse);
+  const daemon = await site.start();
+  await until(() => hanging(site.warehouse));
+  const waiting = call(daemon.port, "POST", "/contracts/orders/runs?wait=600");
+  await until(async () => (await site.rows("SELECT FROM run_requests")).length === 1);
+  daemon.child.kill("SIGTERM");
+  await until(() => daemon.stderr().includes("Stopping"));
+  await release();
+  const answer = await waiting;
+  expect(answer).toMatchObject({ code: 202, status: "pending" });
+
+  const next = await site.start();
+  expect(await call(next.port, "GET", `/run-requests/${answer.request}?wait=60`)).toMatchObject({
+    code: 200,
+    status: "pass",
+  });
+});
