@@ -22,3 +22,10 @@ FROM ${tableSql(path, "$history")} WHERE version >= ${from} ORDER BY version DES
   const idOf = ({ version, at }: DeltaCommit): string => `${version} ${at.getTime()}`;
   return { version: commits[0] && idOf(commits[0]), lastLoad: load && { id: idOf(load), at: load.at } };
 }
+
+/** When the newest data file was written. The log holds each file's time, so no column is read. */
+export async function readNewestDeltaFile(run: RunSql, path: TablePath): Promise<Date | undefined> {
+  const { rows } = await run(`SELECT to_iso8601(max("$file_modified_time")) FROM ${tableSql(path)}`);
+  const at = rows[0]?.[0];
+  return at ? new Date(at) : undefined;
+}

@@ -2,7 +2,7 @@ import type { Table } from "../adapter.ts";
 import { MissingTableError, WarehouseError } from "../errors.ts";
 import { type TablePath, tableSql } from "./catalog.ts";
 import type { RunSql } from "./client.ts";
-import { readDeltaHistory } from "./delta.ts";
+import { readDeltaHistory, readNewestDeltaFile } from "./delta.ts";
 import { readIcebergDefinition, readIcebergHistory } from "./iceberg.ts";
 
 /** What a table's own metadata says of its commits. */
@@ -19,6 +19,8 @@ export interface TableFormat {
   readHistory(run: RunSql, path: TablePath, before?: History): Promise<History>;
   /** For a format in which a table's definition can change without a commit. */
   readDefinition?(run: RunSql, table: Table): Promise<string>;
+  /** For a format whose history takes a commit of no rows for a load. Nothing where the table has no rows. */
+  readNewestFile?(run: RunSql, path: TablePath): Promise<Date | undefined>;
 }
 
 export interface TableHistory extends History {
@@ -27,7 +29,7 @@ export interface TableHistory extends History {
 
 const FORMATS: readonly TableFormat[] = [
   { marker: "is_current_ancestor", readHistory: readIcebergHistory, readDefinition: readIcebergDefinition },
-  { marker: "operation_parameters", readHistory: readDeltaHistory },
+  { marker: "operation_parameters", readHistory: readDeltaHistory, readNewestFile: readNewestDeltaFile },
 ];
 
 /** A catalog's connector doesn't say: a Hive catalog may redirect some of its tables to either format. */
@@ -44,6 +46,7 @@ async function findFormat(run: RunSql, path: TablePath): Promise<TableFormat | u
 /** Reads the histories of a warehouse's tables. What it read before only saves work. */
 export class Histories {
   readonly #last = new Map<string, TableHistory>();
+  readonly #newestFiles = new Map<string, { readonly version?: string; readonly at?: Date }>();
 
   /** Nothing for a view, or for a table that is neither Iceberg nor Delta. */
   async read(run: RunSql, path: TablePath): Promise<TableHistory | undefined> {
@@ -61,5 +64,17 @@ export class Histories {
       this.#last.delete(key);
       return this.read(run, path);
     }
+  }
+
+  /** When the table's present rows were last loaded. Nothing where its history shows no such load. */
+  async readLoadTime(run: RunSql, path: TablePath, history: TableHistory): Promise<Date | undefined> {
+    const { format, version, lastLoad } = history;
+    if (!lastLoad || !format.readNewestFile) return lastLoad?.at;
+    const key = tableSql(path);
+    let file = this.#newestFiles.get(key);
+    if (!file || file.version !== version) file = { version, at: await format.readNewestFile(run, path) };
+    this.#newestFiles.set(key, file);
+    // A commit of no rows moves only the last load, and a compaction only the newest file.
+    return file.at && new Date(Math.min(file.at.getTime(), lastLoad.at.getTime()));
   }
 }

@@ -63,9 +63,12 @@ export class TrinoSession implements Session {
   }
 
   async lastChangedAt(table: Table): Promise<Date | undefined> {
-    const history = await this.#cluster.histories.read(this.#run, this.#pathOf(table));
-    if (!history || history.lastLoad) return history?.lastLoad?.at;
-    throw noLoadInHistory(table.name);
+    const [{ histories }, path] = [this.#cluster, this.#pathOf(table)];
+    const history = await histories.read(this.#run, path);
+    if (!history) return undefined;
+    const loadedAt = await histories.readLoadTime(this.#run, path, history);
+    if (!loadedAt) throw noLoadInHistory(table.name);
+    return loadedAt;
   }
 
   async versionOf(table: Table): Promise<TableVersion | undefined> {

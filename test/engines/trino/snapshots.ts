@@ -58,6 +58,19 @@ export function declareSnapshotTests(trino: Trino, format: Format) {
     expect(new Set([first, second, compacted, restored, emptied].map(({ version }) => version)).size).toBe(5);
   });
 
+  test(`${name}: a commit of no rows doesn't make a table look fresh`, async () => {
+    await trino.admin(
+      `CREATE TABLE ${path("idle")} AS SELECT 1 AS v`,
+      `CREATE TABLE ${path("unfilled")} (v INTEGER)`,
+    );
+    const observe = observerOf(trino, format, "idle");
+    const { loadedAt } = await observe();
+    expect(loadedAt).toBeInstanceOf(Date);
+    for (const table of ["idle", "unfilled"]) await writerOf(trino, format, table).appendNothing();
+    expect(await observe()).toMatchObject({ loadedAt });
+    expect((await observerOf(trino, format, "unfilled")()).loadedAt).toMatch(/shows no load/);
+  });
+
   test(`${name}: results are reused until the table changes`, async () => {
     await trino.admin(`CREATE TABLE ${path("reused")} AS SELECT 1 AS v`);
     const countNulls = nullCounterOf(trino, format, "reused");

@@ -5,6 +5,8 @@ import type { Format, Trino } from "./fixture.ts";
 /** Changes a table that exists. */
 export interface Writer {
   append(select: string): Promise<unknown>;
+  /** Commits as a job does that found nothing new. */
+  appendNothing(): Promise<unknown>;
   compact(): Promise<unknown>;
   /** Undoes all but the first commit. */
   rollBack(): Promise<unknown>;
@@ -13,6 +15,7 @@ export interface Writer {
 function icebergWriter(trino: Trino, name: string): Writer {
   return {
     append: (select) => trino.admin(`INSERT INTO ${name} ${select}`),
+    appendNothing: () => trino.admin(`INSERT INTO ${name} SELECT * FROM ${name} WHERE random() < 0`),
     compact: () => trino.admin(`ALTER TABLE ${name} EXECUTE optimize`),
     async rollBack() {
       const [[first]] = await trino.admin(
@@ -52,6 +55,7 @@ function deltaWriter(trino: Trino, name: string): Writer {
       added.push(add);
       await commit("WRITE", [{ add }], { mode: "Append" });
     },
+    appendNothing: () => commit("WRITE", [], { mode: "Append" }),
     compact: () => commit("OPTIMIZE", []),
     rollBack: () =>
       commit(
