@@ -50,7 +50,8 @@ function openersOf({ quotes, lineComments, extras }: Syntax): RegExp {
   return new RegExp(openers.filter(Boolean).join("|"), "g");
 }
 
-function piecesOf(sql: string, syntax: Syntax, what: string): Piece[] {
+/** Throws where a quote or a comment is never closed. `what` starts the sentence of that error. */
+export function piecesOf(sql: string, syntax: Syntax, what: string): Piece[] {
   const pieces: Piece[] = [];
   const openers = openersOf(syntax);
   let position = 0;

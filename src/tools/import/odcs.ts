@@ -2,7 +2,7 @@ import type { Contract } from "../../contract/model.ts";
 import { parseContract } from "../../contract/parse.ts";
 import { UserError } from "../../lib/errors.ts";
 import { nonEmpty } from "../../lib/collections.ts";
-import { yamlOf } from "../../lib/text/yaml.ts";
+import { yamlFileOf } from "../../lib/text/yaml.ts";
 import type { Calendar } from "../../lib/time/calendar.ts";
 import { idOf, referenceTo, referredColumns } from "./references.ts";
 import {
@@ -151,11 +151,11 @@ export function defaultsText(server: ContractDraft["server"]): string {
     "team: { members: [{ username: data-team@example.com, role: owner }] }",
     'support: [{ channel: "#data-alerts", tool: slack }]',
   ];
-  return yamlOf({ servers: [server], contractd: { onChange: true } }, "block", [{ path: [], lines }]);
+  return yamlFileOf({ servers: [server], contractd: { onChange: true } }, [{ path: [], lines }]);
 }
 
 export function contractText(draft: ContractDraft): string {
-  return yamlOf(odcsOf(draft), "block", [
+  return yamlFileOf(odcsOf(draft), [
     { path: [], lines: draft.comments ?? [] },
     ...draft.tables.map(({ comments = [] }, at) => ({ path: ["schema", at], lines: comments })),
   ]);

@@ -196,6 +196,7 @@ const projects = fc
     column: fc.constantFrom(
       {},
       { description: "Key" },
+      { description: "Key\n\n# of an order" },
       { data_type: "int" },
       { data_type: "numeric", description: "Id" },
     ),
@@ -209,6 +210,7 @@ const projects = fc
       ["dbt_utils.accepted_range", "total", { min_value: 0 }],
       ["dbt_utils.accepted_range", "total", { min_value: 1, inclusive: false }],
       ["dbt_utils.expression_is_true", "id", { expression: "> 0" }],
+      ["even", "id", {}],
     ] as const),
     configs: fc.array(
       fc.constantFrom({}, {}, { severity: "warn" }, { where: "id > 1" }, { error_if: "> 3" }),
@@ -235,6 +237,7 @@ const projects = fc
       ...tested(name, on, args, configs[at]),
       unique_id: `test.shop.t.${at}`,
       depends_on: { nodes: ["model.shop.a"] },
+      compiled_code: `select id\n\n  from "public"."a"\n  limit ${at + 1}`,
     })),
   ]);
 

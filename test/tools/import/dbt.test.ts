@@ -166,6 +166,20 @@ test.each([
   expect(await failures(text, where)).toEqual(failed);
 });
 
+test("compiled SQL is written in lines, without those that Jinja left blank", async () => {
+  const sql = `select id  \r\n   \n\tfrom ${ORDERS_SQL} -- it's all \n\n  where 'a\n\nb' <> 'a\nb'`;
+  const { text } = await withTest(compiled(sql));
+  expect(text.replace(/^ {10}/gm, "")).toContain(
+    "query: |-\nSELECT COUNT(*) FROM (\nselect id\n  from {schema}.{object} -- it's all\n  where 'a\n\nb' <> 'a\nb'\n) AS failures\n",
+  );
+  expect(await failures(text, where)).toEqual(["mine"]);
+});
+
+test("compiled SQL with a quote that is never closed is kept as it is", async () => {
+  const { text } = await withTest(compiled(`select * from ${ORDERS_SQL} \n where status = 'o'pen'`));
+  expect(text).toContain(String.raw`{object}\ \n where status = 'o'pen'`);
+});
+
 const COMPILE = ", and the manifest lacks its compiled SQL. Run dbt compile";
 const onId = (name: string, args: object, config: object = {}) =>
   dataTest(ORDERS, name, { column_name: "id", ...args }, config);

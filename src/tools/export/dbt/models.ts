@@ -4,7 +4,7 @@ import type { SchemaObject } from "../../../contract/model.ts";
 import { ownersOf } from "../../../contract/owners.ts";
 import { listOf } from "../../../lib/text/format.ts";
 import { nonEmpty } from "../../../lib/collections.ts";
-import { yamlOf } from "../../../lib/text/yaml.ts";
+import { yamlFileOf } from "../../../lib/text/yaml.ts";
 import { storedName } from "../../../warehouses/ddl.ts";
 import type { Destination } from "../destination.ts";
 import { filterOf } from "../filter.ts";
@@ -113,5 +113,5 @@ export function dbtModels(job: ExportJob, destination: Destination, now: Date): 
   for (const check of job.checks) {
     if (check.object === null) job.omissions.leaveOut(check.id, beyondRows(check).message);
   }
-  return yamlOf({ version: 2, models });
+  return yamlFileOf({ version: 2, models });
 }

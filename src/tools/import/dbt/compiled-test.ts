@@ -1,3 +1,6 @@
+import { PlanError } from "../../../checks/plan/plan-error.ts";
+import { piecesOf } from "../../../checks/plan/user-sql.ts";
+import type { Syntax } from "../../../warehouses/dialect.ts";
 import type { DbtNode } from "./manifest.ts";
 import type { Project } from "./project.ts";
 import { countsRows } from "./thresholds.ts";
@@ -32,6 +35,21 @@ export function whyUnusable(project: Project, test: DbtNode, sql: string): strin
   return readsTable ? undefined : "its compiled SQL reads none of the tables that it refers to";
 }
 
+/** Jinja leaves a blank line for each of its tags. White space within quotes is data, and stays. */
+function withoutBlankLines(sql: string, syntax: Syntax): string {
+  const tidy = (code: string): string =>
+    code.replace(/\s+/g, (space) => space.slice(Math.max(space.lastIndexOf("\n"), 0)).replaceAll("\t", "  "));
+  try {
+    return piecesOf(sql, syntax, "The test")
+      .map(({ kind, text }) => (kind === "quoted" ? text : tidy(kind === "comment" ? text.trimEnd() : text)))
+      .join("");
+  } catch (error) {
+    // The rule's own check says what is wrong with it.
+    if (error instanceof PlanError) return sql;
+    throw error;
+  }
+}
+
 /** The query with which dbt measures a test, for the contract of `node`. */
 export function compiledQueryOf(project: Project, node: DbtNode, test: DbtNode, sql: string): string {
   const names = new Map(
@@ -40,7 +58,7 @@ export function compiledQueryOf(project: Project, node: DbtNode, test: DbtNode, 
       .map((parent) => [project.relationNameOf(parent), project.sqlNameOf(parent, node)]),
   );
   const alternatives = [...names.keys()].map((name) => name.replace(/[^\w\s]/g, "\\$&")).join("|");
-  const failures = sql
+  const failures = (project.engine ? withoutBlankLines(sql, project.engine.dialect.syntax) : sql)
     .replace(new RegExp(`(?<![\\w.$'])(?:${alternatives})(?![\\w$])`, "g"), (name) => names.get(name) ?? name)
     .replace(/[\s;]+$/, "");
   const { fail_calc: calculation, limit } = test.config ?? {};
