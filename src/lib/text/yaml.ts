@@ -34,7 +34,7 @@ export function yamlOf(value: unknown, style: "block" | "flow" = "block"): strin
 }
 
 /** Editors trim the ends of lines and of files, which would change a block that has white space there. */
-function fitsBlock(text: string): boolean {
+export function fitsBlock(text: string): boolean {
   const lines = text.split("\n");
   return (
     text === text.trim() && lines.every((line) => line === line.trimEnd() && line.search(LINE_BREAKERS) < 0)

@@ -182,6 +182,18 @@ test("a manifest that is not compiled removes no compiled test", async () => {
   expect((await update(text, orders())).text).toBe(await textOf(orders()));
 });
 
+test("a changed query stays in lines, and the summary shows where it differs", async () => {
+  const above = (limit: number) => ({
+    ...tested("even", "id"),
+    compiled_code: `-- ${"long ".repeat(20)}\nselect * from "public"."orders"\nwhere id > ${limit}`,
+  });
+  const { text, notes } = await update(await textOf(orders(), above(5)), orders(), above(6));
+  expect(text).toBe(await textOf(orders(), above(6)));
+  expect(notes).toEqual([
+    expect.stringContaining("change query from … 5 ) AS failures to … 6 ) AS failures"),
+  ]);
+});
+
 test("a column that dbt no longer mentions stays where a person's setting names it", async () => {
   const text = (await textOf(orders(), tested("not_null", "region"))).replace(
     "onChange: true",

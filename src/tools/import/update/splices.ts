@@ -9,7 +9,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { yamlOf } from "../../../lib/text/yaml.ts";
+import { fitsBlock, yamlOf } from "../../../lib/text/yaml.ts";
 
 /** What takes the place of the characters from `start` up to `end`. */
 export interface Splice {
@@ -120,7 +120,18 @@ export class Splicer {
   #replace(pair: Pair, value: unknown): Splice {
     const end = endOf(pair);
     const ending = this.#text[end - 1] === "\n" ? "\n" : "";
-    return { start: endOf(pair.key), end, text: `: ${this.#inline(value)}${ending}` };
+    return {
+      start: endOf(pair.key),
+      end,
+      text: `: ${this.#block(pair.value, value) ?? this.#inline(value)}${ending}`,
+    };
+  }
+
+  /** A text in place of a block, and indented as that was, so that no comment below becomes a part of it. */
+  #block(old: unknown, value: unknown): string | undefined {
+    if (!isScalar(old) || old.type !== "BLOCK_LITERAL" || typeof value !== "string") return undefined;
+    const indent = /\n( +)\S/.exec(this.#text.slice(startOf(old), endOf(old)))?.[1];
+    return indent && value && fitsBlock(value) ? `|-\n${value.replace(/^(?=.)/gm, indent)}` : undefined;
   }
 
   #changeFlow(collection: YAMLSeq | YAMLMap, removed: readonly number[], added: readonly string[]): Splice[] {

@@ -37,6 +37,16 @@ function shown(value: unknown): string {
   return truncate(textOf(value).replace(/\s+/g, " "), 80);
 }
 
+/** Long texts, such as two versions of a query, are shown from the word at which they first differ. */
+function shownApart(own: unknown, stated: unknown): [string, string] {
+  const [mine = [], theirs = []] = [own, stated].map((value) => textOf(value).split(/\s+/));
+  const isCut = shown(own) === shown(stated);
+  const from = isCut ? mine.findIndex((word, at) => word !== theirs[at] || at === mine.length - 1) : 0;
+  const rest = (words: readonly string[]): string =>
+    shown([...(from > 0 ? ["…"] : []), ...words.slice(from)].join(" "));
+  return [rest(mine), rest(theirs)];
+}
+
 function entryName(key: string, identity: string): string {
   return key === "quality" ? `the rule ${identity}` : `${shown(identity)} (${key})`;
 }
@@ -99,11 +109,14 @@ export class Follower {
     const decision = this.#ownership.decide(address, own, stated, Object.keys(holder).length > 0);
     if (decision === "remove")
       return { edits: [{ kind: "unset", path, key, summary: `${name}: remove ${key}` }], isEmptied: true };
-    if (decision === "differs")
-      this.#note(`${name}: kept ${key} ${shown(own)}, where dbt has ${shown(stated)}.`);
     if (decision === "unknown") this.#noteUnknown(name, key);
-    if (decision !== "replace") return UNCHANGED;
-    const summary = `${name}: change ${key} from ${shown(own)} to ${shown(stated)}`;
+    if (decision !== "differs" && decision !== "replace") return UNCHANGED;
+    const [mine, theirs] = shownApart(own, stated);
+    if (decision === "differs") {
+      this.#note(`${name}: kept ${key} ${mine}, where dbt has ${theirs}.`);
+      return UNCHANGED;
+    }
+    const summary = `${name}: change ${key} from ${mine} to ${theirs}`;
     return { edits: [{ kind: "set", path, key, value: stated, summary }] };
   }
 
