@@ -180,6 +180,23 @@ test("compiled SQL with a quote that is never closed is kept as it is", async ()
   expect(text).toContain(String.raw`{object}\ \n where status = 'o'pen'`);
 });
 
+test.each([
+  ["date", undefined, 1],
+  ["date", "kind = 'a'", 1],
+  ["timestamp", undefined, 0],
+])(
+  "a freshness on a %s with the filter %s gets %i notes that it alerts later",
+  async (type, filter, count) => {
+    const feed = source("feed", {
+      columns: columns({ name: "at", data_type: type }),
+      loaded_at_field: "at::timestamp",
+      freshness: { error_after: { count: 36, period: "hour" }, filter },
+    });
+    const { notes } = await imported({ dbt: manifestOf([feed]) });
+    expect(notes.filter((note) => /^feed\.at: .* a day later than dbt's/.test(note))).toHaveLength(count);
+  },
+);
+
 const COMPILE = ", and the manifest lacks its compiled SQL. Run dbt compile";
 const onId = (name: string, args: object, config: object = {}) =>
   dataTest(ORDERS, name, { column_name: "id", ...args }, config);

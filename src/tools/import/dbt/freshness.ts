@@ -163,3 +163,16 @@ export function addFreshness(project: Project, node: DbtNode, table: TableDraft,
   if (addAsQuery(project, table, query, limits)) return {};
   return leftOut("it needs a query, and contractd doesn't know this warehouse's SQL");
 }
+
+/**
+ * dbt counts a date's age from the start of its day, and a contract from the end. The limit is left as dbt states it,
+ * since an import with no warehouse may not know the type, and the two imports must agree.
+ */
+export function noteFreshnessOnDate(stated: ContractDraft, typed: ContractDraft, note: Note): void {
+  const name = stated.tables.find(({ freshness }) => freshness)?.freshness?.column;
+  const [table] = typed.tables;
+  if (table?.columns.some((column) => column.name === name && column.logicalType === "date"))
+    note(
+      `${table.name}.${name}: a date counts until the end of its day, so its freshness alerts a day later than dbt's. Shorten the latency by a day to match.`,
+    );
+}

@@ -5,6 +5,7 @@ import type { ContractDraft, Note } from "../draft.ts";
 import type { LiveOptions } from "../live/import-live.ts";
 import { withOrigin } from "../update/dbt/origin.ts";
 import { draftModel } from "./draft-model.ts";
+import { noteFreshnessOnDate } from "./freshness.ts";
 import { type DbtNode, parseManifest } from "./manifest.ts";
 import { Project } from "./project.ts";
 import { withWarehouse } from "./with-warehouse.ts";
@@ -39,5 +40,9 @@ export async function draftModels(
 ): Promise<ContractDraft[]> {
   const models = nodes.map((node) => draftModel(project, node, { server: options.server }, note));
   const combined = usesWarehouse(options) ? await withWarehouse(project, models, options, note) : undefined;
-  return models.map((model) => withOrigin(combined?.get(model) ?? model.draft, model));
+  return models.map((model) => {
+    const draft = combined?.get(model) ?? model.draft;
+    noteFreshnessOnDate(model.draft, draft, note);
+    return withOrigin(draft, model);
+  });
 }
