@@ -1,4 +1,4 @@
-import { afterAll, afterEach } from "vitest";
+import { afterAll, afterEach, beforeAll } from "vitest";
 import type { SessionContext, Table } from "../../../src/warehouses/adapter.ts";
 import type { BigquerySettings } from "../../../src/warehouses/bigquery/settings.ts";
 import { bigqueryWarehouse } from "../../../src/warehouses/bigquery/warehouse.ts";
@@ -13,6 +13,8 @@ export const server = { name: "bigquery", database: "data-project", schema: "sho
 /** A stand-in for one test file, with a dataset in a single region and outside the billing project. */
 export async function useBigquery() {
   const standIn = await startBigquery();
+  // The jobs that set up a file's tables are not those of its first test.
+  beforeAll(() => standIn.reset());
   afterEach(() => standIn.reset());
   afterAll(() => standIn.stop());
   const account = { ...standIn.settings, project: server.database, location: "europe-west1" };
