@@ -59,7 +59,7 @@ export function unsupportedServer(version: string, warehouse: string): Warehouse
 export function classifyQueryFailure(error: unknown, settings: CommonSettings): WarehouseError {
   const { name, timeout } = settings;
   const text = messageOf(error);
-  const { code = "", position } = error instanceof pg.DatabaseError ? error : {};
+  const { code = "", position, routine } = error instanceof pg.DatabaseError ? error : {};
   if (LOCK_CODES.has(code)) {
     const message = `The query did not run, because another session on ${name} has locked a table that it reads.`;
     return new LockError(message, timeout * SECOND);
@@ -72,6 +72,11 @@ export function classifyQueryFailure(error: unknown, settings: CommonSettings): 
   if (code === "22P02" && text.includes(TOO_LARGE_MARKER)) return resultTooLarge();
   if (REMOTE_CODES.test(code)) {
     const message = `${name} is up, but the query could not use another server, such as that of a foreign table (SQLSTATE ${code}).`;
+    return new WarehouseError("query", message, text);
+  }
+  // The code has many causes, and the text is in the server's language.
+  if (code === "55000" && routine === "ExecOpenScanRelation") {
+    const message = `The query reads a materialized view on ${name} that is not populated. Run REFRESH MATERIALIZED VIEW.`;
     return new WarehouseError("query", message, text);
   }
   const kind = QUERY_KINDS[code];

@@ -157,6 +157,14 @@ it("gives the same results under a database's unusual defaults", async () => {
   ]);
 });
 
+it("says to refresh a materialized view that is not populated", async () => {
+  const { check } = await warehouseWith(`${TABLE} CREATE MATERIALIZED VIEW mv AS SELECT 1 WITH NO DATA`);
+  expect((await check(asking("SELECT count(*) FROM mv"))).result("sql")).toMatchObject({
+    status: "error",
+    message: expect.stringContaining("REFRESH MATERIALIZED VIEW"),
+  });
+});
+
 describe("a failure that looks like an outage", () => {
   const raising = (code: string) =>
     `CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS $$BEGIN RAISE 'secret' USING ERRCODE = '${code}'; END$$`;
