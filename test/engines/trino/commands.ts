@@ -46,11 +46,14 @@ schema: [{ name: orders, ${object} }]`,
     return (...args: string[]) => runCli([...args, "--config", "config.yaml"], { cwd });
   }
 
-  test("trino: a table that is imported and exported again is the same table", async () => {
+  function urlOf(name: string) {
     const { host } = new URL(trino.server.https);
-    const url = `trino://contractd:${encodeURIComponent(PASSWORD)}@${host}/iceberg/${schema}?caFile=${trino.server.caFile}`;
+    return `trino://contractd:${encodeURIComponent(PASSWORD)}@${host}/iceberg/${name}?caFile=${trino.server.caFile}`;
+  }
+
+  test("trino: a table that is imported and exported again is the same table", async () => {
     const cwd = tempDir();
-    const imported = await runCli(["import", "--url", url], { cwd });
+    const imported = await runCli(["import", "--url", urlOf(schema)], { cwd });
     expect(imported).toMatchObject({ exit: 0 });
     expect(parse(imported.stdout).servers).toMatchObject([{ type: "trino", catalog: "iceberg", schema }]);
     writeFileSync(join(cwd, "orders.yaml"), imported.stdout);
@@ -60,6 +63,32 @@ schema: [{ name: orders, ${object} }]`,
     const definitionIn = async (name: string) =>
       (await trino.admin(`SHOW CREATE TABLE ${name}.orders`))[0]![0]!.replace(name, "").split("WITH (")[0];
     expect(await definitionIn(trino.schema)).toBe(await definitionIn(schema));
+  });
+
+  test("trino: import profiles a table into a contract that passes", async () => {
+    await trino.admin(`CREATE TABLE ${trino.schema}.profiled AS
+      SELECT id, IF(id % 2 = 0, 'new', 'paid') AS status, CAST(id / 4.0 AS DECIMAL(12, 2)) AS total,
+        CAST(TIMESTAMP '2030-01-10 11:00:00 UTC' - INTERVAL '1' HOUR * id AS TIMESTAMP(6) WITH TIME ZONE) AS created_at
+      FROM UNNEST(sequence(1, 300)) AS ids (id)`);
+    const [cwd, where] = [tempDir(), ["--url", urlOf(trino.schema), "--at", "2030-01-10T11:00:00Z"]];
+    const { stderr } = await runCli(["import", "profiled", "--profile", "--out", "p.yaml", ...where], {
+      cwd,
+    });
+    expect(stderr).not.toContain("could not");
+    expect(parse(readFileSync(join(cwd, "p.yaml"), "utf8"))).toMatchObject({
+      schema: [
+        {
+          properties: [
+            { primaryKey: true },
+            { quality: [{ arguments: { validValues: ["new", "paid"] } }] },
+            {},
+            {},
+          ],
+        },
+      ],
+      slaProperties: [{ element: "profiled.created_at" }],
+    });
+    expect(await runCli(["check", "p.yaml", ...where], { cwd })).toMatchObject({ exit: 0 });
   });
 
   test("trino: reconciles Iceberg with Delta, by segment", async () => {
