@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { applyEdits } from "../../../src/tools/import/update/edits.ts";
 import { replaceText } from "../../../src/tools/import/files.ts";
 import { importContracts } from "../../../src/tools/import/import-contracts.ts";
 import { runCli } from "../../support/cli.ts";
@@ -193,6 +194,16 @@ test("a changed query stays in lines, and the summary shows where it differs", a
     expect.stringContaining("change query from … 5 ) AS failures to … 6 ) AS failures"),
   ]);
 });
+
+test.each(["select 1\nfrom orders", "select 1 "])(
+  "a comment after | stays when its text becomes %j",
+  (query) => {
+    const edit = { kind: "set", path: [], key: "query", value: query, summary: "" } as const;
+    const text = applyEdits("query: | # Ask Ann.\n  select 0\n# Below.\nmustBe: 0\n", [edit])!;
+    expect(parse(text)).toEqual({ query, mustBe: 0 });
+    expect(text.match(/#.*/g)).toEqual(["# Ask Ann.", "# Below."]);
+  },
+);
 
 test("a column that dbt no longer mentions stays where a person's setting names it", async () => {
   const text = (await textOf(orders(), tested("not_null", "region"))).replace(

@@ -1,5 +1,6 @@
 import { PlanError } from "../../../checks/plan/plan-error.ts";
 import { piecesOf } from "../../../checks/plan/user-sql.ts";
+import { escapeRegExp } from "../../../lib/text/escape-regexp.ts";
 import type { Syntax } from "../../../warehouses/dialect.ts";
 import type { DbtNode } from "./manifest.ts";
 import type { Project } from "./project.ts";
@@ -57,7 +58,7 @@ export function compiledQueryOf(project: Project, node: DbtNode, test: DbtNode, 
       .parentsOf(test)
       .map((parent) => [project.relationNameOf(parent), project.sqlNameOf(parent, node)]),
   );
-  const alternatives = [...names.keys()].map((name) => name.replace(/[^\w\s]/g, "\\$&")).join("|");
+  const alternatives = [...names.keys()].map(escapeRegExp).join("|");
   const failures = (project.engine ? withoutBlankLines(sql, project.engine.dialect.syntax) : sql)
     .replace(new RegExp(`(?<![\\w.$'])(?:${alternatives})(?![\\w$])`, "g"), (name) => names.get(name) ?? name)
     .replace(/[\s;]+$/, "");

@@ -173,6 +173,6 @@ export function noteFreshnessOnDate(stated: ContractDraft, typed: ContractDraft,
   const [table] = typed.tables;
   if (table?.columns.some((column) => column.name === name && column.logicalType === "date"))
     note(
-      `${table.name}.${name}: a date counts until the end of its day, so its freshness alerts a day later than dbt's. Shorten the latency by a day to match.`,
+      `${table.name}.${name}: a date counts until the end of its day, so the same limit alerts a day later than dbt's. To match, keep the latency a day shorter than in dbt.`,
     );
 }

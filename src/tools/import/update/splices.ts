@@ -39,6 +39,11 @@ function commentsIn(yaml: string): string[] {
   return tokens.filter((token, at) => token.startsWith("#") && tokens[at - 1] !== CST.SCALAR);
 }
 
+/** A comment after `|` or `>` lies within the text that a new value replaces. */
+function headerCommentOf(node: unknown): string {
+  return isScalar(node) && node.type?.startsWith("BLOCK") && node.comment ? ` #${node.comment}` : "";
+}
+
 function keyOf({ key }: Pair): string {
   return isScalar(key) ? String(key.value) : "";
 }
@@ -120,18 +125,17 @@ export class Splicer {
   #replace(pair: Pair, value: unknown): Splice {
     const end = endOf(pair);
     const ending = this.#text[end - 1] === "\n" ? "\n" : "";
-    return {
-      start: endOf(pair.key),
-      end,
-      text: `: ${this.#block(pair.value, value) ?? this.#inline(value)}${ending}`,
-    };
+    const [first, ...rest] = this.#block(pair.value, value) ?? [this.#inline(value)];
+    const lines = [`${first}${headerCommentOf(pair.value)}`, ...rest];
+    return { start: endOf(pair.key), end, text: `: ${lines.join("\n")}${ending}` };
   }
 
   /** A text in place of a block, and indented as that was, so that no comment below becomes a part of it. */
-  #block(old: unknown, value: unknown): string | undefined {
+  #block(old: unknown, value: unknown): string[] | undefined {
     if (!isScalar(old) || old.type !== "BLOCK_LITERAL" || typeof value !== "string") return undefined;
     const indent = /\n( +)\S/.exec(this.#text.slice(startOf(old), endOf(old)))?.[1];
-    return indent && value && fitsBlock(value) ? `|-\n${value.replace(/^(?=.)/gm, indent)}` : undefined;
+    if (!indent || !value || !fitsBlock(value)) return undefined;
+    return ["|-", ...value.split("\n").map((line) => line && indent + line)];
   }
 
   #changeFlow(collection: YAMLSeq | YAMLMap, removed: readonly number[], added: readonly string[]): Splice[] {
