@@ -12,7 +12,9 @@ export const LEASE_SECONDS = 35;
 const NORMAL_INTERVAL_SECONDS = 3;
 const STORM_BURST = 10;
 const STORM_THRESHOLD = `now() + interval '${NORMAL_INTERVAL_SECONDS * STORM_BURST} seconds'`;
-const GATHER_SECONDS = 10;
+const GATHER_TIME = "interval '10 seconds'";
+/** A storm can fall below its threshold during the wait for a digest. What was held back is still sent as one. */
+const IN_STORM = `busy_until > ${STORM_THRESHOLD} OR gather_until > now() - ${GATHER_TIME}`;
 
 export interface WaitingLane {
   readonly recipient: Recipient;
@@ -64,7 +66,7 @@ export async function claimLane(
      VALUES (:channel, :address, gen_random_uuid(), now() + interval '${LEASE_SECONDS} seconds')
      ON CONFLICT (channel, address) DO UPDATE SET lease_id = excluded.lease_id, leased_until = excluded.leased_until
      WHERE lane.leased_until <= now() AND ${isUnpaused}
-     RETURNING lease_id AS id, busy_until > ${STORM_THRESHOLD} AS "inStorm"`,
+     RETURNING lease_id AS id, ${IN_STORM} AS "inStorm"`,
     { ...recipient, maxWait: maxWait ?? null },
   );
   return lease && { ...lease, recipient };
@@ -80,7 +82,7 @@ export async function releaseLane(db: Knex, lease: LaneLease, pause: number, loa
          paused_until = now() + make_interval(secs => :pause),
          busy_until = ${busyUntil},
          gather_until = CASE WHEN :loaded AND ${busyUntil} > ${STORM_THRESHOLD}
-                             THEN now() + interval '${GATHER_SECONDS} seconds' ELSE gather_until END
+                             THEN now() + ${GATHER_TIME} ELSE gather_until END
      WHERE channel = :channel AND address = :address AND lease_id = :id`,
     { ...lease.recipient, id: lease.id, pause, busy: load * NORMAL_INTERVAL_SECONDS, loaded: load > 0 },
   );

@@ -67,24 +67,32 @@ test("up to ten stay separate", async () => {
   expect(smtp.mails).toHaveLength(10);
 });
 
-test("incidents that come one after another are gathered once they are a storm", async () => {
-  const { db, smtp, add, startDispatcher, skipPause, states } = await startServices();
+/** Sends one mail after another until the dispatcher waits for more, and then lets `seconds` pass. */
+async function afterStorm(seconds: number) {
+  const { db, smtp, add, startDispatcher, states } = await startServices();
   const dispatcher = startDispatcher();
-  const gathering = () => db("outbox_lanes").where("gather_until", ">", db.fn.now()).first();
   const notifications = many(100, OWNER);
-  while (!(await gathering())) {
-    await add(notifications.shift());
+  const lane = () => db("outbox_lanes").whereNull("lease_id");
+  const deliver = async (count: number) => {
+    const before = smtp.mails.length;
+    await add(...notifications.splice(0, count));
     dispatcher.wake();
-    await until(
-      async () =>
-        !(await states()).includes("pending") && (await db("outbox_lanes").whereNull("lease_id").first()),
-      { interval: 5 },
-    );
-  }
-  const singles = smtp.mails.length;
-  await add(...notifications.slice(0, 3));
-  await skipPause();
-  dispatcher.wake();
-  expect((await until(() => smtp.mails[singles])).subject).toBe("3 alerts, all open");
-  expect(singles).toBeGreaterThanOrEqual(10);
+    await until(async () => !(await states()).includes("pending") && (await lane().first()), { interval: 5 });
+    return smtp.mails.slice(before).map((mail) => mail.subject);
+  };
+  while (!(await lane().where("gather_until", ">", "-infinity").first())) await deliver(1);
+  const earlier = (column: string) => [column, db.raw("?? - make_interval(secs => ?)", [column, seconds])];
+  await lane().update(Object.fromEntries(["paused_until", "busy_until", "gather_until"].map(earlier)));
+  return { singles: smtp.mails.length, deliver };
+}
+
+test("incidents that come one after another are gathered once they are a storm", async () => {
+  const { singles, deliver } = await afterStorm(10);
+  expect(singles).toBeGreaterThan(10);
+  expect(await deliver(3)).toEqual(["3 alerts, all open"]);
+});
+
+test("incidents are separate again when a storm is over", async () => {
+  const { deliver } = await afterStorm(60);
+  expect(await deliver(3)).toHaveLength(3);
 });
