@@ -120,7 +120,8 @@ export function evaluateDeadline(
   const newestDay = measured.newest ? dayOfRowTime(measured.newest, rule.zone) : "";
   if (newestDay < latest.needsDay) {
     const value = (now.getTime() - latest.dueAt.toMillis()) / 1000;
-    return { status: "fail", value, expected, dueAt, message: `${formatDuration(value)} late. ${found}` };
+    const lateness = value < 1 ? "The deadline has just passed" : `${formatDuration(value)} late`;
+    return { status: "fail", value, expected, dueAt, message: `${lateness}. ${found}` };
   }
   const breachesAt = firstUnmet(deadlines(rule, calendar, now, 1), newestDay)
     ?.dueAt.toJSDate()

@@ -73,6 +73,14 @@ describe("a deadline", () => {
     expect(judge(row, now)).toMatchObject({ status, value });
   });
 
+  it.each([
+    ["06:00:00.2", "The deadline has just passed"],
+    ["06:00:01", "1s late"],
+    ["07:30", "1h 30m late"],
+  ])("missed at %s says %s", (time, lateness) => {
+    expect(judge("2030-01-09T05:00-05:00", `2030-01-10T${time}-05:00`).message.split(".")[0]).toBe(lateness);
+  });
+
   it("accepts the open day before, with valueExt", () => {
     const rule = { ...six, daysBefore: 1 };
     expect(judge("2030-01-11", "2030-01-14T07:00-05:00", rule).status).toBe("pass");
