@@ -205,6 +205,21 @@ test.each(["select 1\nfrom orders", "select 1 "])(
   },
 );
 
+test.each([
+  ["nothing", "", true],
+  ["a comment", "  # Below.\n", true],
+  ["an indented comment", "\n        # Below.\n", false],
+  ["a line of spaces", "          \n", false],
+  ["a line with a tab", "\t\n", false],
+])("a new query above %s reads as it was given", (_, below, isBlock) => {
+  const value = { query: "select 1\n\n  from orders" };
+  const edit = { kind: "append", path: [], key: "quality", value, summary: "" } as const;
+  const text = applyEdits(`quality:\n  - metric: rowCount\n${below}name: orders\n`, [edit])!;
+  expect(parse(text)).toEqual({ quality: [{ metric: "rowCount" }, value], name: "orders" });
+  expect(text).toContain(`${below}name: orders`);
+  expect(text.includes("query: |-\n      select 1\n\n        from orders\n")).toBe(isBlock);
+});
+
 test("a column that dbt no longer mentions stays where a person's setting names it", async () => {
   const text = (await textOf(orders(), tested("not_null", "region"))).replace(
     "onChange: true",

@@ -1,4 +1,5 @@
-import { isCollection, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { isDeepStrictEqual } from "node:util";
+import { isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { groupBy } from "../../../lib/collections.ts";
 import { type Splice, Splicer } from "./splices.ts";
 
@@ -43,14 +44,8 @@ function splicesOf(splicer: Splicer, root: unknown, edits: readonly Edit[]): Spl
   return [...splices, ...splicer.changeMap(map, values)];
 }
 
-/**
- * Changes only the characters concerned. Printing the parsed document again would respell what it doesn't
- * keep: `007`, long numbers, the breaks of folded text and the indentation. Nothing where an edit can't be made safely.
- */
-export function applyEdits(original: string, edits: readonly Edit[]): string | undefined {
-  const text = original.replace(/\r\n?/g, "\n").replace(/(?<!\n)$/, "\n");
+function spliced(text: string, splicer: Splicer, edits: readonly Edit[]): string | undefined {
   const root = parseDocument(text, { keepSourceTokens: true, uniqueKeys: false }).contents;
-  const splicer = new Splicer(text);
   const groups = [...groupBy(edits, ({ path }) => JSON.stringify(path)).values()]
     // Where several insert at one place, what is deepest belongs first.
     .sort(([a], [b]) => (b?.path.length ?? 0) - (a?.path.length ?? 0))
@@ -61,6 +56,27 @@ export function applyEdits(original: string, edits: readonly Edit[]): string | u
     result += text.slice(position, splice.start) + splice.text;
     position = Math.max(position, splice.end);
   }
-  result += text.slice(position);
-  return result.replaceAll("\n", /\r\n?|\n/.exec(original)?.[0] ?? "\n");
+  return result + text.slice(position);
+}
+
+/** Its scalars and errors. Aliases are not resolved, since an edit may have broken one. */
+function contentOf(text: string): unknown[] {
+  const document = parseDocument(text, { uniqueKeys: false });
+  const content: unknown[] = document.errors.map(({ code }) => code);
+  visit(document, { Scalar: (_, { value }) => void content.push(value) });
+  return content;
+}
+
+/**
+ * Changes only the characters concerned. Printing the parsed document again would respell what it doesn't
+ * keep: `007`, long numbers, the breaks of folded text and the indentation. Nothing where an edit can't be made safely.
+ */
+export function applyEdits(original: string, edits: readonly Edit[]): string | undefined {
+  const text = original.replace(/\r\n?/g, "\n").replace(/(?<!\n)$/, "\n");
+  const escaped = spliced(text, new Splicer(text, "escaped"), edits);
+  const inBlocks = spliced(text, new Splicer(text, "block"), edits);
+  if (escaped === undefined || inBlocks === undefined) return undefined;
+  // An indented comment below a new block would become a part of its text.
+  const isSafe = inBlocks === escaped || isDeepStrictEqual(contentOf(inBlocks), contentOf(escaped));
+  return (isSafe ? inBlocks : escaped).replaceAll("\n", /\r\n?|\n/.exec(original)?.[0] ?? "\n");
 }

@@ -9,7 +9,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { fitsBlock, yamlOf } from "../../../lib/text/yaml.ts";
+import { fitsBlock, yamlFileOf, yamlOf } from "../../../lib/text/yaml.ts";
 
 /** What takes the place of the characters from `start` up to `end`. */
 export interface Splice {
@@ -52,9 +52,12 @@ function keyOf({ key }: Pair): string {
 export class Splicer {
   readonly #text: string;
   readonly #isJson: boolean;
+  readonly #print: (value: unknown) => string;
 
-  constructor(text: string) {
+  /** `multiline` is how a new text of several lines is written. */
+  constructor(text: string, multiline: "block" | "escaped") {
     this.#text = text;
+    this.#print = multiline === "block" ? yamlFileOf : yamlOf;
     this.#isJson = /^\s*\{\s*"/.test(text);
   }
 
@@ -85,7 +88,7 @@ export class Splicer {
         this.#lines(
           typeof value === "object" ? map : (lastScalar ?? map),
           startOf(map.items[0]),
-          yamlOf({ [key]: value }),
+          this.#print({ [key]: value }),
         ),
       );
     return [...replacements, ...removed.map((pair) => this.#cut(startOf(pair), pair)), ...additions];
@@ -117,7 +120,7 @@ export class Splicer {
       removals.push(insertion(keyStart, "# "));
     // `yamlOf` would put a list of plain values on one line.
     const entries = added.map((value) =>
-      typeof value === "object" ? yamlOf([value]) : `- ${yamlOf(value)}`,
+      typeof value === "object" ? this.#print([value]) : `- ${yamlOf(value)}`,
     );
     return [...removals, ...entries.map((entry) => this.#lines(list, startOf(list), entry))];
   }
@@ -177,7 +180,7 @@ export class Splicer {
   #lines(after: unknown, alignedWith: number, yaml: string): Splice {
     const indent = " ".repeat(this.#leadOf(alignedWith).length);
     const lines = yaml.trimEnd().split("\n");
-    return insertion(this.#lineEnd(endOf(after)), lines.map((line) => `${indent}${line}\n`).join(""));
+    return insertion(this.#lineEnd(endOf(after)), lines.map((line) => `${line && indent}${line}\n`).join(""));
   }
 
   #inline(value: unknown): string {
