@@ -66,16 +66,10 @@ export function evaluateOutline(
     const validity = result && validities.get(result.finishedAt)?.(check);
     if (!result || !validity) return unknown(check, null, "Not measured yet");
     const { status, value, expected, message, checkedAt } = result;
+    const measured = { status, value, expected, message, checkedAt };
+    // A spread is several times slower here, and the list of consumers evaluates every check.
     if (now.getTime() <= validity.overdueAt)
-      return {
-        ...identityOf(check),
-        ...waivedPart(result, check, now),
-        status,
-        value,
-        expected,
-        message,
-        checkedAt,
-      };
+      return Object.assign(identityOf(check), waivedPart(result, check, now), measured);
     const [last, due] = [checkedAt, validity.dueAt].map((instant) => formatInstant(new Date(instant)));
     return unknown(check, checkedAt, `Last measured at ${last} (${status}), and due again at ${due}`);
   });

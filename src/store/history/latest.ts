@@ -20,6 +20,19 @@ interface LatestResult extends RecordedResult {
   readonly newestRowAt: string | null;
 }
 
+// A target's latest results come from a few runs, so the history is read once for each run and not for each check.
+const LATEST_WITH_RUNS = `
+  WITH latest AS (${LATEST}), runs AS MATERIALIZED (
+    SELECT run_id, checked_at,
+      ${iso("coalesce((SELECT finished_at FROM run_log WHERE run_id = r.run_id), checked_at)")} AS finished,
+      (SELECT jsonb_object_agg(check_id, ${iso("newest_row_at")}) FROM result_log
+       WHERE (contract_id, checked_at, run_id) = (c.contract_id, r.checked_at, r.run_id)
+         AND newest_row_at IS NOT NULL) AS newest_rows
+    FROM (SELECT DISTINCT run_id, checked_at FROM latest) r
+  )
+  SELECT ${RESULT_FIELDS}, finished AS "finishedAt", newest_rows ->> check_id AS "newestRowAt"
+  FROM latest JOIN runs USING (run_id, checked_at)`;
+
 /** Each target of these contracts, with the latest result of every check as of an instant. */
 export function listLatestResults(
   db: Knex,
@@ -29,14 +42,7 @@ export function listLatestResults(
   return selectRows(
     db,
     `SELECT contract_id AS "contractId", major, server, owner, schedule, (
-       SELECT coalesce(json_agg(shown), '[]') FROM (
-         SELECT ${RESULT_FIELDS},
-           ${iso("coalesce((SELECT finished_at FROM run_log WHERE run_id = latest.run_id), checked_at)")} AS "finishedAt",
-           (SELECT ${iso("max(newest_row_at)")} FROM result_log
-            WHERE (check_id, contract_id, checked_at, run_id)
-              = (latest.check_id, latest.contract_id, latest.checked_at, latest.run_id)) AS "newestRowAt"
-         FROM (${LATEST}) latest
-       ) shown
+       SELECT coalesce(json_agg(shown), '[]') FROM (${LATEST_WITH_RUNS}) shown
      ) AS results, (
        SELECT ledger -> 'shortestInterval' FROM targets
        WHERE (contract_id, major, server) = (c.contract_id, c.major, c.server)
