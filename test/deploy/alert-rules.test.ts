@@ -6,6 +6,7 @@ import { freePort } from "../support/free-port.ts";
 import { findProgram } from "../support/programs.ts";
 import { startServer } from "../support/server-process.ts";
 import { tempDir } from "../support/temp-dir.ts";
+import { until } from "../support/until.ts";
 import { type Manifest, render } from "./helm.ts";
 
 const HEALTHY = {
@@ -99,7 +100,9 @@ it("raises each alert in a real Prometheus, for the installation that has the tr
     due.map((alert) => `${name} ${alert}`),
   );
   await expect.poll(raised, { timeout: 60_000, interval: 200 }).toEqual(expected.sort());
-  const stalled = (await alerts()).find(({ labels }) => labels.alertname === "ContractdScheduleStalled");
+  const stalled = await until(async () =>
+    (await alerts()).find(({ labels }) => labels.alertname === "ContractdScheduleStalled"),
+  );
   expect(stalled).toMatchObject({
     labels: { severity: "critical", team: "data-platform" },
     annotations: { description: expect.stringContaining("due for 15m 1s") },

@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { freePort } from "../support/free-port.ts";
 import { newDatabase } from "../support/postgres.ts";
 import { contractText } from "../support/workspace.ts";
+import { readMetrics } from "../support/metrics.ts";
 import { until } from "../support/until.ts";
 import { newPod } from "./pod.ts";
 
@@ -69,7 +70,7 @@ it("follows the swaps of a ConfigMap and of git-sync, and exposes what the alert
   expect((await pod.get("/api/v1/status", "http", { Authorization: "Bearer let-me-in" })).status).toBe(200);
 
   const [{ path, port }] = pod.release.find("ServiceMonitor")!.spec.endpoints;
-  const exposed = (await (await pod.get(path, port)).text()).match(/(?<=^# TYPE )\w+/gm)!;
+  const exposed = (await readMetrics(() => pod.get(path, port))).match(/(?<=^# TYPE )\w+/gm)!;
   const named = JSON.stringify(pod.release.find("PrometheusRule")!.spec).match(
     /\w+(?=\{\w+!?=)|contractd_\w+/g,
   )!;

@@ -3,6 +3,7 @@ import { runCli, spawnCli } from "../support/cli.ts";
 import { freePort } from "../support/free-port.ts";
 import type { Database } from "../support/postgres-server.ts";
 import { tempDir } from "../support/temp-dir.ts";
+import { readMetrics } from "../support/metrics.ts";
 import { until } from "../support/until.ts";
 import { type Facts, jsonFacts } from "./facts.ts";
 import { filesOf, TABLES, TOKEN } from "./shop.ts";
@@ -112,14 +113,6 @@ async function runCommands(options: { program: string; cwd: string }, ids: Ids):
   return sorted(facts);
 }
 
-/** On a busy machine a scrape may give up on the store, and then lacks most metrics. */
-function readMetrics(origin: string): Promise<string> {
-  return until(async () => {
-    const text = await (await fetch(`${origin}/metrics`)).text();
-    return !text.includes("contractd_store_up 0") && text;
-  });
-}
-
 async function callRoutes(origin: string, ids: Ids): Promise<Facts> {
   const facts: Facts = {};
   async function call(method: string, path: string, body?: string | URLSearchParams) {
@@ -133,7 +126,9 @@ async function callRoutes(origin: string, ids: Ids): Promise<Facts> {
   // What the daemon does at its start must be over, or the answers would depend on timing.
   ids.REQUEST = (await call("POST", "/api/v1/contracts/orders/runs?wait=120")).request;
   await call("GET", "/api/v1/run-requests/REQUEST");
-  await until(async () => /^contractd_outbox_pending 0$/m.test(await readMetrics(origin)));
+  await until(async () =>
+    /^contractd_outbox_pending 0$/m.test(await readMetrics(() => fetch(`${origin}/metrics`))),
+  );
 
   for (const path of API_READS) await call("GET", `/api/v1${path}`);
   for (const path of ["/healthz", "/readyz", "/metrics", "/sign-in", ...PAGES]) await call("GET", path);
@@ -160,7 +155,7 @@ export async function runScenario(program: string, store: Database, warehouse: D
       throw new Error(`The daemon did not get ready:\n${daemon.stderr()}`, { cause });
     });
     const routes = await callRoutes(origin, ids);
-    return { output, routes, metrics: await readMetrics(origin) };
+    return { output, routes, metrics: await readMetrics(() => fetch(`${origin}/metrics`)) };
   } finally {
     await daemon.stop("SIGKILL");
   }

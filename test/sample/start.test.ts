@@ -48,7 +48,7 @@ test("a fresh clone alerts on each fault, and resolves one that is fixed", { tim
   const cwd = tempDir();
   for (const folder of ["config", "contracts"]) cpSync(folder, join(cwd, folder), { recursive: true });
   const orders = join(cwd, "contracts/orders.odcs.yaml");
-  writeFileSync(orders, readFileSync(orders, "utf8").replace("*/30 * * * * *", "*/5 * * * * *"));
+  writeFileSync(orders, readFileSync(orders, "utf8").replace("*/30 * * * * *", "*/15 * * * * *"));
   const daemon = start(cwd);
   await until(() => daemon.titles().length >= 5, { timeout: 120_000 });
   expect(daemon.output.stdout).toContain("5 planted faults");

@@ -7,6 +7,7 @@ import { startSlack } from "../stand-ins/slack/server.ts";
 import { hanging, hold } from "../support/hold.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { contractText, EVERY_SECOND, HELD_RULE, newWorkspace } from "../support/workspace.ts";
+import { readMetrics } from "../support/metrics.ts";
 import { until } from "../support/until.ts";
 import { startWebhook } from "../support/webhook.ts";
 
@@ -122,7 +123,7 @@ it("outlives its store, and pings the heartbeat only while runs are recorded", a
   });
   await server.stop();
   const daemon = await site.spawn();
-  const metrics = async () => (await daemon.get("/metrics")).text();
+  const scrape = () => daemon.get("/metrics");
   const probes = () =>
     Promise.all(["/healthz", "/readyz"].map(async (path) => (await daemon.get(path)).status));
   await until(() => daemon.stderr().includes("Waiting for the store"));
@@ -130,13 +131,14 @@ it("outlives its store, and pings the heartbeat only while runs are recorded", a
 
   await server.start();
   await until(() => heartbeat.requests.length > 0);
-  expect(await metrics()).toMatch(/^contractd_runs_total\{warehouse="wh",status="pass"\} [1-9]/m);
-  expect(await metrics()).toMatch(/^contractd_schedule_lag_seconds \d/m);
-  expect(await metrics()).not.toMatch(/orders|^(?!contractd_|#|$)/m);
+  const metrics = await readMetrics(scrape);
+  expect(metrics).toMatch(/^contractd_runs_total\{warehouse="wh",status="pass"\} [1-9]/m);
+  expect(metrics).toMatch(/^contractd_schedule_lag_seconds \d/m);
+  expect(metrics).not.toMatch(/orders|^(?!contractd_|#|$)/m);
 
   await server.crash();
   expect(await probes()).toEqual([200, 503]);
-  expect(await metrics()).toMatch(/^contractd_store_up 0$/m);
+  expect(await (await scrape()).text()).toMatch(/^contractd_store_up 0$/m);
   await server.start();
   await daemon.ready();
   expect(await daemon.stop()).toMatchObject({ exit: 0, stderr: expect.not.stringContaining("hunter2") });

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
 import { CLI } from "../support/cli.ts";
+import { readMetrics } from "../support/metrics.ts";
 import { until } from "../support/until.ts";
 import { fillDisk, makeReadOnly, revokeGrant } from "../support/unwritable.ts";
 import { newWorkspace } from "../support/workspace.ts";
@@ -25,15 +26,16 @@ it.each([
   const role = await withRole(site, "CREATE SCHEMA contractd AUTHORIZATION ROLE_NAME");
   const daemon = await site.start();
   const text = async (path: string) => (await daemon.get(path)).text();
+  const metrics = () => readMetrics(() => daemon.get("/metrics"));
   await until(async () => (await site.rows("SELECT FROM runs")).length === 1);
-  expect(await text("/metrics")).toMatch(/^contractd_store_writable 1$/m);
+  expect(await metrics()).toMatch(/^contractd_store_writable 1$/m);
 
   const repair = await breakStore(site.store, role);
   await site.warehouse.query("UPDATE orders SET amount = NULL");
   site.write("orders", { ...ORDERS, version: "1.0.1" });
   await until(async () => (await text("/readyz")) === "the store can't be written\n");
   await until(async () => reason.test(await text("/api/v1/status")));
-  expect(await text("/metrics")).toMatch(/^contractd_store_writable 0$/m);
+  expect(await metrics()).toMatch(/^contractd_store_writable 0$/m);
   expect(JSON.parse(await text("/api/v1/contracts"))).toMatchObject({
     contracts: [{ status: "unknown" }],
     monitor: { behind: true, storeFailure: expect.stringMatching(reason) },

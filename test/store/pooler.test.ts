@@ -43,6 +43,7 @@ it("runs two replicas and the commands through a pooler that keeps no session st
   await site.warehouse.query("UPDATE orders SET amount = NULL");
   const replicas = await Promise.all([site.start(), site.start()]);
   await until(async () => (await site.rows("SELECT FROM runs")).length > 5);
+  await until(async () => (await site.rows("SELECT FROM notifications WHERE state = 'sent'")).length > 0);
   expect(await site.rows("SELECT recipient, state FROM notifications")).toEqual([
     { recipient: "#owners", state: "sent" },
   ]);

@@ -77,7 +77,7 @@ export function declareQueryTests(trino: Trino) {
 
   test("trino: a query is cancelled on the server at its deadline", async () => {
     const sql = `${ENDLESS} -- ${trino.schema}`;
-    await expect(query(sql, { timeout: 2 })).rejects.toMatchObject({ kind: "timeout" });
+    await expect(query(sql, { timeout: 10 })).rejects.toMatchObject({ kind: "timeout" });
     const status = `SELECT error_code FROM system.runtime.queries WHERE query = '${sql}'`;
     expect(await until(async () => (await trino.admin(status))[0]?.[0])).toBe("USER_CANCELED");
   });

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { measureUpstream } from "../../../src/server/scheduler/upstream-runs.ts";
 import { loadLineage } from "../../../src/store/catalog/lineage.ts";
 import { newStore } from "../../support/store.ts";
+import { readMetrics } from "../../support/metrics.ts";
 import { until } from "../../support/until.ts";
 import { contractText, EVERY_SECOND, newWorkspace } from "../../support/workspace.ts";
 import { Pipeline } from "../services/pipeline.ts";
@@ -10,6 +11,8 @@ const CAUSES = `SELECT i.contract_id AS id, root.contract_id AS root
   FROM incidents i LEFT JOIN incidents root ON root.incident_id = i.caused_by WHERE i.resolved_at IS NULL ORDER BY 1`;
 const VIEWS = `CREATE VIEW hidden AS SELECT amount AS total FROM orders;
   CREATE VIEW report AS SELECT total AS revenue FROM hidden`;
+const SETTLED_ON_NEW_VERSION = `SELECT FROM runs WHERE version = '1.0.1'
+  AND NOT EXISTS (SELECT FROM targets WHERE changed) AND NOT EXISTS (SELECT FROM job WHERE state <= 'active')`;
 
 it("finds the root through views, though it has no run due, and checks them again after its repair", async () => {
   const report = { table: "report", required: ["revenue"], channel: "#others" };
@@ -49,11 +52,12 @@ it("finds the root through views, though it has no run due, and checks them agai
   expect(await (await get(`/incidents/${explained.id}`)).text()).toMatch(
     new RegExp(`Caused by.*${root}`, "s"),
   );
-  expect(await (await get("/metrics")).text()).toContain("contractd_incidents_explained 1");
+  expect(await readMetrics(() => get("/metrics"))).toContain("contractd_incidents_explained 1");
   expect((await site.cli("incidents", explained.id)).stdout).toContain(`Cause: orders (${root})`);
 
-  site.write("report", report);
-  await until(async () => (await site.rows("SELECT FROM runs WHERE trigger = 'change'")).length === 3);
+  // A scheduled run that is waiting may check the new version, in place of a run for the change.
+  site.write("report", { ...report, version: "1.0.1" });
+  await until(async () => (await site.rows(SETTLED_ON_NEW_VERSION)).length > 0);
   await site.warehouse.query("DELETE FROM orders WHERE amount IS NULL");
   await fetch(`http://127.0.0.1:${port}/api/v1/contracts/orders/runs`, { method: "POST" });
   await until(async () => (await site.rows(CAUSES)).length === 0);
@@ -132,7 +136,9 @@ it("gives up on a run that hangs, goes on with the next, and shares runs among t
   };
   const started: [string, AbortSignal][] = [];
   const hang = ({ target, signal }) => new Promise(() => started.push([target.contractId, signal]));
-  const measure = () => measureUpstream(runner, request, hang, { each: 500, all: 60_000 });
+  const measure = () => measureUpstream(runner, request, hang, { each: 3000, all: 60_000 });
+  // Opens two connections, so that neither caller is delayed by a new one.
+  await Promise.all([1, 2].map(() => db.raw("SELECT pg_sleep(0.1)")));
   await Promise.all([measure(), measure()]);
   expect(started.map(([id, { aborted }]) => [id, aborted])).toEqual([
     ["raw", true],

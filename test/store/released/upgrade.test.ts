@@ -47,6 +47,7 @@ describe.each(DUMPS)("the store in %s", (file) => {
     const unresolved = () =>
       store.query("SELECT contract_id, state FROM contractd.incidents WHERE state <> 'resolved'");
     await until(async () => (await unresolved()).length < 2);
+    await until(() => (daemon.stdout().match(/^╭─ /gm) ?? []).length >= 2);
 
     const { exit, stdout } = await daemon.stop();
     expect(exit).toBe(0);

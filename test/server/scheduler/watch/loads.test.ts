@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { NEVER, newWorkspace } from "../../../support/workspace.ts";
+import { readMetrics } from "../../../support/metrics.ts";
 import { until } from "../../../support/until.ts";
 import { watching } from "./harness.ts";
 
@@ -120,18 +121,19 @@ it("watches by default in the daemon, unless the contract declines, and says wha
   const daemon = await site.start();
   await until(async () => (await site.rows("SELECT FROM runs")).length >= 3);
   await site.warehouse.query("INSERT INTO orders VALUES (NULL)");
-  await until(async () => (await site.rows("SELECT FROM incidents")).length > 0);
+  // A load's run waits twenty times as long as the one before it took.
+  await until(async () => (await site.rows("SELECT FROM incidents")).length > 0, { timeout: 180_000 });
   expect(await site.rows("SELECT contract_id, trigger FROM runs WHERE status = 'fail'")).toEqual([
     { contract_id: "orders", trigger: "load" },
   ]);
-  const metrics = await (await daemon.get("/metrics")).text();
+  const metrics = await readMetrics(() => daemon.get("/metrics"));
   expect(metrics).toMatch(/^contractd_load_runs_total{warehouse="wh"} [1-9]/m);
   expect(metrics).toMatch(/^contractd_watch_age_seconds{warehouse="wh"} \d/m);
   const warning = "onChange can't watch computed, so only the schedule checks it.";
   for (const command of ["doctor", "explain"])
     expect((await site.cli(command)).stdout.replace(/\s+/g, " ")).toContain(warning);
   expect(await (await daemon.get("/contracts/orders")).text()).toContain("Once still for 1");
-});
+}, 300_000);
 
 it("measures only the rows of the load", async () => {
   const site = await watching({ a: WATCHED });
