@@ -34,7 +34,7 @@ export interface RunTask {
   readonly signal?: AbortSignal;
   /** Set where it measures a possible cause for another run: the targets that are already seen to. */
   readonly covered?: readonly TargetKey[];
-  /** Results upstream count as just measured from this time on. By default that is the run's slot. */
+  /** Results upstream count as just measured from this time on. It is the start of a `run --once`. */
   readonly upstreamSince?: Date;
   /** Whether a finished run is discarded, because the caller will make it again. */
   readonly discards?: (run: Run) => boolean;
@@ -98,7 +98,7 @@ async function commitAfterUpstream(
   } catch (error) {
     if (!(error instanceof UnmeasuredUpstreamError)) throw error;
     const { targets, lineage } = error;
-    const request = { targets, lineage, task, startedAt: measured.record.startedAt };
+    const request = { targets, lineage, task, failedAt: measured.record.finishedAt };
     await measureUpstream(runner, request, runUpstream);
     return attempt(false);
   }

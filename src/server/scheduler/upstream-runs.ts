@@ -6,7 +6,7 @@ import type { Lineage } from "../../contract/lineage.ts";
 import { type Instant, MINUTE, SECOND } from "../../lib/time/units.ts";
 import { targetKeyOf } from "../../store/catalog/keys.ts";
 import { findTargets, type StoredTarget } from "../../store/catalog/targets.ts";
-import { listTargetResults } from "../../store/history/latest.ts";
+import { hasRunSince, listTargetResults } from "../../store/history/latest.ts";
 import type { Monitored } from "../contract-sync/monitored.ts";
 import type { RunTask } from "./run-target.ts";
 import type { Runner } from "./runner.ts";
@@ -23,7 +23,8 @@ export interface UpstreamRequest {
   readonly lineage: Lineage;
   /** The run that has found a new failure. */
   readonly task: RunTask;
-  readonly startedAt: Date;
+  /** When that run ended, so the fault is no later. */
+  readonly failedAt: Date;
 }
 
 /**
@@ -32,13 +33,11 @@ export interface UpstreamRequest {
  */
 export async function measureUpstream(
   runner: Runner,
-  { targets, lineage, task, startedAt }: UpstreamRequest,
+  request: UpstreamRequest,
   run: (task: RunTask) => Promise<unknown>,
   limits: { readonly each: number; readonly all: number } = LIMITS,
 ): Promise<void> {
-  // A result from before the run's own slot may be from before the fault.
-  const since =
-    task.upstreamSince?.getTime() ?? Math.max(task.scheduledFor.getTime(), startedAt.getTime() - MINUTE);
+  const { targets, lineage, task } = request;
   const wanted = targets.filter((target) => !task.covered?.some((other) => isSameTarget(other, target)));
   const covered = [...(task.covered ?? []), task.target, ...wanted];
   const running = RUNNING.get(runner) ?? new Map<string, Promise<void>>();
@@ -48,7 +47,7 @@ export async function measureUpstream(
   async function measureOne(target: StoredTarget): Promise<void> {
     const limit = Math.ceil(Math.min(limits.each, deadline - performance.now()));
     if (limit <= 0 || task.signal?.aborted) return;
-    const selectChecks = await loadSelector(runner, target, since);
+    const selectChecks = await loadSelector(runner, target, await findCutoff(runner, target, request));
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("It took too long")), limit);
     const signal = task.signal ? AbortSignal.any([task.signal, timeout.signal]) : timeout.signal;
@@ -63,7 +62,7 @@ export async function measureUpstream(
           selectChecks,
           signal,
           covered,
-          upstreamSince: new Date(since),
+          upstreamSince: task.upstreamSince,
         }),
         once(signal, "abort").then(() => signal.throwIfAborted()),
       ]);
@@ -93,6 +92,20 @@ export async function measureUpstream(
     await Promise.all(warehouses.map((name) => work(wave.filter(({ warehouse }) => warehouse === name))));
   }
   task.signal?.throwIfAborted();
+}
+
+/**
+ * The time from which a target's results count as just measured. One from before the failure may be from before the
+ * fault. But the failures of one slot share one run as a possible cause, so that many of them cost no more than one.
+ */
+async function findCutoff(
+  { db }: Runner,
+  target: StoredTarget,
+  { task, failedAt }: UpstreamRequest,
+): Promise<Instant> {
+  if (task.upstreamSince) return task.upstreamSince.getTime();
+  const slot = Math.max(task.scheduledFor.getTime(), failedAt.getTime() - MINUTE);
+  return (await hasRunSince(db, target, "upstream", new Date(slot))) ? slot : failedAt.getTime();
 }
 
 /** All that a schedule would run today, so that the root's first alert is whole. Nothing where that has just been done. */

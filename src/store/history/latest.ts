@@ -2,6 +2,7 @@ import type { Knex } from "knex";
 import type { TargetKey } from "../catalog/keys.ts";
 import { bindingsOf, IS_TARGET } from "../catalog/targets.ts";
 import { iso, selectRows } from "../sql.ts";
+import type { Trigger } from "./record-run.ts";
 import { type RecordedResult, RESULT_FIELDS } from "./results.ts";
 import { LATEST } from "./status.ts";
 
@@ -54,4 +55,14 @@ export function listLatestResults(
 
 export function listTargetResults(db: Knex, target: TargetKey): Promise<RecordedResult[]> {
   return selectRows(db, `SELECT ${RESULT_FIELDS} FROM check_state WHERE ${IS_TARGET}`, bindingsOf(target));
+}
+
+export async function hasRunSince(
+  db: Knex,
+  target: TargetKey,
+  trigger: Trigger,
+  since: Date,
+): Promise<boolean> {
+  const sql = `SELECT FROM run_log WHERE ${IS_TARGET} AND trigger = :trigger AND started_at >= :since LIMIT 1`;
+  return (await selectRows(db, sql, { ...bindingsOf(target), trigger, since })).length > 0;
 }

@@ -1,6 +1,12 @@
-import { expect, it } from "vitest";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { loadConfig } from "../../../src/config/load.ts";
+import { runTarget } from "../../../src/server/scheduler/run-target.ts";
+import { openRunner } from "../../../src/server/scheduler/runner.ts";
 import { measureUpstream } from "../../../src/server/scheduler/upstream-runs.ts";
+import { Teardown } from "../../../src/server/shutdown.ts";
 import { loadLineage } from "../../../src/store/catalog/lineage.ts";
+import { allTargets } from "../../../src/store/catalog/targets.ts";
 import { newStore } from "../../support/store.ts";
 import { readMetrics } from "../../support/metrics.ts";
 import { until } from "../../support/until.ts";
@@ -68,6 +74,66 @@ it("finds the root through views, though it has no run due, and checks them agai
   );
 });
 
+/** The source `orders` and the views `a` and `b`. Each run of the slot starts a second after the one before. */
+async function inOneSlot(views: string) {
+  const store = await newStore();
+  const view = (table: string) => ({ table, settings: { dependsOn: ["orders"] } });
+  const site = await newWorkspace({ contracts: { orders: {}, a: view("a"), b: view("b") } });
+  await site.warehouse.query(`CREATE VIEW a AS ${views}; CREATE VIEW b AS ${views}`);
+  const config = await loadConfig(join(site.dir, "config.yaml"));
+  const [teardown, logger] = [new Teardown(), { debug() {}, info() {}, warn() {}, error() {} }];
+  onTestFinished(() => teardown.run(logger));
+  const scheduledFor = new Date("2030-01-10T09:00Z");
+  let now = scheduledFor.getTime();
+  const runner = await openRunner(
+    { config, logger, now: () => new Date(now), sendAlerts: true },
+    store,
+    teardown,
+  );
+  await runner.contractSync.load();
+  const targets = await allTargets(store.db);
+  return {
+    warehouse: site.warehouse,
+    causes: async () => (await store.db.raw(CAUSES)).rows,
+    upstreamRuns: () => store.db("runs").where({ trigger: "upstream" }).pluck("contract_id"),
+    async run(...ids: string[]) {
+      for (const id of ids) {
+        now += 1000;
+        const target = targets.find(({ contractId }) => contractId === id)!;
+        await runTarget(runner, {
+          target,
+          trigger: "schedule",
+          scheduledFor,
+          selectChecks: ({ checks }) => checks,
+        });
+      }
+    },
+  };
+}
+
+it("finds a root that passed earlier in the same slot, before the bad load", async () => {
+  const slot = await inOneSlot("SELECT amount FROM orders");
+  await slot.run("orders");
+  await slot.warehouse.query("INSERT INTO orders VALUES (NULL)");
+  await slot.run("a", "b");
+  expect(await slot.causes()).toEqual([
+    { id: "a", root: "orders" },
+    { id: "b", root: "orders" },
+    { id: "orders", root: null },
+  ]);
+  expect(await slot.upstreamRuns()).toEqual(["orders"]);
+});
+
+it("measures a healthy source once for all the failures of a slot", async () => {
+  const slot = await inOneSlot("SELECT nullif(amount, 1) AS amount FROM orders");
+  await slot.run("orders", "a", "b");
+  expect(await slot.causes()).toEqual([
+    { id: "a", root: null },
+    { id: "b", root: null },
+  ]);
+  expect(await slot.upstreamRuns()).toEqual(["orders"]);
+});
+
 it("explains a view that was dropped with its table, and forgets one that has become a table", async () => {
   // The views' contracts sort first, and the lineage of each is not known before its first run.
   const site = await newWorkspace({
@@ -132,7 +198,7 @@ it("gives up on a run that hangs, goes on with the next, and shares runs among t
     targets: ["staged", "raw"].map((name) => p.target(name)),
     lineage: await loadLineage(db),
     task,
-    startedAt: new Date(),
+    failedAt: new Date(),
   };
   const started: [string, AbortSignal][] = [];
   const hang = ({ target, signal }) => new Promise(() => started.push([target.contractId, signal]));
