@@ -6,8 +6,9 @@ const ALONE = ["test/warehouses/*/{sign-in,metadata-detection}.test.ts"];
 
 export const COMMON = {
   runner: "test/support/runner.ts",
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
+  // These only end a test that hangs. On a busy machine the longest tests take two minutes.
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
   unstubEnvs: true,
   restoreMocks: true,
   env: {

@@ -44,7 +44,7 @@ test("the example contracts are clean", async () => {
   expect(exit).toBe(0);
 });
 
-test("a fresh clone alerts on each fault, and resolves one that is fixed", { timeout: 240_000 }, async () => {
+test("a fresh clone alerts on each fault, and resolves one that is fixed", async () => {
   const cwd = tempDir();
   for (const folder of ["config", "contracts"]) cpSync(folder, join(cwd, folder), { recursive: true });
   const orders = join(cwd, "contracts/orders.odcs.yaml");

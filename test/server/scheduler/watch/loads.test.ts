@@ -133,7 +133,7 @@ it("watches by default in the daemon, unless the contract declines, and says wha
   for (const command of ["doctor", "explain"])
     expect((await site.cli(command)).stdout.replace(/\s+/g, " ")).toContain(warning);
   expect(await (await daemon.get("/contracts/orders")).text()).toContain("Once still for 1");
-}, 300_000);
+});
 
 it("measures only the rows of the load", async () => {
   const site = await watching({ a: WATCHED });
