@@ -55,4 +55,4 @@ it("lists, acknowledges and silences an incident from the command line", async (
   expect(await query("SELECT DISTINCT actor, via FROM contractd.audit_log")).toEqual([
     { actor: userName(), via: "cli" },
   ]);
-}, 120_000);
+});

@@ -9,7 +9,7 @@ let today: Surface;
 
 beforeAll(async () => {
   today = await readSurface(ROOT, newDatabase);
-}, 300_000);
+});
 
 describe.each(RELEASES)("the build has all that %s had", (version) => {
   const released: Surface = JSON.parse(readFixture(`${version}.json`));

@@ -35,10 +35,10 @@ export async function runsOn(wh: object, contracts: Record<string, ContractOptio
   return {
     db: store.db,
     runner,
-    run: async (id: string, time: string, trigger: Trigger = "schedule") => {
+    run: async (id: string, time: string, trigger: Trigger = "schedule", slot = time) => {
       const now = new Date(`2030-01-${time}Z`);
       const target = targets.find(({ contractId }) => contractId === id)!;
-      const task = { target, trigger, scheduledFor: now };
+      const task = { target, trigger, scheduledFor: new Date(`2030-01-${slot}Z`) };
       const record = await runTarget(
         { ...runner, now: () => now },
         { ...task, selectChecks: ({ checks }) => checks },

@@ -221,7 +221,7 @@ it("waits on the embedded store with no warehouse's credentials, and lets run --
   await site.warehouse.query(`UPDATE report SET at = '${at("01:05")}'`);
   expect(await once("01:10")).toMatchObject({ exit: 0 });
   expect(await waiting.ended).toMatchObject({ exit: 0, stdout: expect.stringMatching(/pass +report/) });
-}, 240_000);
+});
 
 it("does not wait for a misspelt consumer, and refuses its flags without one", async () => {
   const site = await newWorkspace();

@@ -1,16 +1,12 @@
-import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
-import { loadConfig } from "../../../src/config/load.ts";
-import { runTarget } from "../../../src/server/scheduler/run-target.ts";
-import { openRunner } from "../../../src/server/scheduler/runner.ts";
+import { expect, it } from "vitest";
 import { measureUpstream } from "../../../src/server/scheduler/upstream-runs.ts";
-import { Teardown } from "../../../src/server/shutdown.ts";
 import { loadLineage } from "../../../src/store/catalog/lineage.ts";
-import { allTargets } from "../../../src/store/catalog/targets.ts";
-import { newStore } from "../../support/store.ts";
 import { readMetrics } from "../../support/metrics.ts";
+import { newDatabase } from "../../support/postgres.ts";
+import { newStore } from "../../support/store.ts";
 import { until } from "../../support/until.ts";
 import { contractText, EVERY_SECOND, newWorkspace } from "../../support/workspace.ts";
+import { runsOn } from "../in-process.ts";
 import { Pipeline } from "../services/pipeline.ts";
 
 const CAUSES = `SELECT i.contract_id AS id, root.contract_id AS root
@@ -75,38 +71,20 @@ it("finds the root through views, though it has no run due, and checks them agai
 });
 
 /** The source `orders` and the views `a` and `b`. Each run of the slot starts a second after the one before. */
-async function inOneSlot(views: string) {
-  const store = await newStore();
+async function inOneSlot(query: string) {
+  const warehouse = await newDatabase();
+  await warehouse.query(`CREATE TABLE orders AS SELECT 1 AS amount;
+    CREATE VIEW a AS ${query}; CREATE VIEW b AS ${query}`);
   const view = (table: string) => ({ table, settings: { dependsOn: ["orders"] } });
-  const site = await newWorkspace({ contracts: { orders: {}, a: view("a"), b: view("b") } });
-  await site.warehouse.query(`CREATE VIEW a AS ${views}; CREATE VIEW b AS ${views}`);
-  const config = await loadConfig(join(site.dir, "config.yaml"));
-  const [teardown, logger] = [new Teardown(), { debug() {}, info() {}, warn() {}, error() {} }];
-  onTestFinished(() => teardown.run(logger));
-  const scheduledFor = new Date("2030-01-10T09:00Z");
-  let now = scheduledFor.getTime();
-  const runner = await openRunner(
-    { config, logger, now: () => new Date(now), sendAlerts: true },
-    store,
-    teardown,
-  );
-  await runner.contractSync.load();
-  const targets = await allTargets(store.db);
+  const contracts = { orders: {}, a: view("a"), b: view("b") };
+  const { db, run } = await runsOn({ type: "postgres", url: warehouse.url }, contracts);
+  let second = 0;
   return {
-    warehouse: site.warehouse,
-    causes: async () => (await store.db.raw(CAUSES)).rows,
-    upstreamRuns: () => store.db("runs").where({ trigger: "upstream" }).pluck("contract_id"),
+    warehouse,
+    causes: async () => (await db.raw(CAUSES)).rows,
+    upstreamRuns: () => db("runs").where({ trigger: "upstream" }).pluck("contract_id"),
     async run(...ids: string[]) {
-      for (const id of ids) {
-        now += 1000;
-        const target = targets.find(({ contractId }) => contractId === id)!;
-        await runTarget(runner, {
-          target,
-          trigger: "schedule",
-          scheduledFor,
-          selectChecks: ({ checks }) => checks,
-        });
-      }
+      for (const id of ids) await run(id, `10T09:00:0${++second}`, "schedule", "10T09:00");
     },
   };
 }
